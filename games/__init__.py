@@ -1,0 +1,1 @@
+"""The rules of each game, free of Django, clocks and randomness."""
