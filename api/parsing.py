@@ -1,0 +1,42 @@
+from collections.abc import Mapping
+from typing import IO, Any
+
+import msgspec
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+
+from people.refusals import Invalid
+
+
+class BoundedJSONParser(BaseParser):
+    """Reads `request.body`, because only that is held to Django's limit on size."""
+
+    media_type = "application/json"
+
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> Any:
+        assert parser_context
+        try:
+            return msgspec.json.decode(parser_context["request"].body, type=dict)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise ParseError(_("The body must be a JSON object (%s).") % error) from error
+
+
+def validated(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    checked = serializer(data=request.data)
+    checked.is_valid(raise_exception=True)
+    return dict(checked.validated_data)
+
+
+def request_id(request: Request) -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key and len(key) > 64:
+        raise Invalid(_("An Idempotency-Key has at most 64 characters."))
+    return key or None

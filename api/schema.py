@@ -1,0 +1,50 @@
+"""Lets the OpenAPI schema describe the same structs that the pages are drawn from."""
+
+from typing import Any
+
+import msgspec
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.response import Response
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location="header",
+    description="Up to 64 characters. Sending the same key again changes nothing.",
+)
+
+_components: dict[str, Any] = {
+    "Error": {
+        "type": "object",
+        "properties": {
+            "detail": {"type": "string", "description": "A sentence fit to show to a person."},
+            "code": {"type": "string"},
+            "fields": {"type": "object", "description": "Messages by field name."},
+        },
+        "required": ["detail", "code", "fields"],
+    }
+}
+
+
+def shape(kind: Any) -> dict[str, Any]:
+    (schema,), parts = msgspec.json.schema_components(
+        [kind], ref_template="#/components/schemas/{name}"
+    )
+    _components.update(parts)
+    return schema
+
+
+def respond(struct: object, status: int = 200) -> Response:
+    return Response(msgspec.to_builtins(struct), status)
+
+
+def add_shared_parts(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    result["components"]["schemas"] |= _components
+    refusal = {
+        "description": "400 invalid, 401 or 403 not allowed, 404 not yours, 409 not now, "
+        "413 too large, 429 too fast",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}},
+    }
+    for path in result["paths"].values():
+        for operation in path.values():
+            operation["responses"]["4XX"] = refusal
+    return result

@@ -1,0 +1,80 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api.authentication import IsPrivate, staff
+from api.parsing import validated
+from people import accounts, tokens
+from people.models import Organisation, Staff
+
+
+class CredentialsSerializer(serializers.Serializer[Any]):
+    email = serializers.EmailField(max_length=254)
+    password = serializers.CharField(trim_whitespace=False)
+
+
+class SetupSerializer(CredentialsSerializer):
+    key = serializers.CharField(help_text="The last part of the one-time link.")
+    name = serializers.CharField()
+    organisation = serializers.CharField()
+    time_zone = serializers.CharField(default="UTC")
+
+
+class TokenSerializer(serializers.Serializer[Any]):
+    token = serializers.CharField()
+    expiry = serializers.DateTimeField()
+
+
+class OrganisationSerializer(serializers.ModelSerializer[Organisation]):
+    class Meta:
+        model = Organisation
+        fields = ["name", "time_zone", "help_contact"]
+
+
+def _new_token(owner: Staff) -> Response:
+    record, token = tokens.issue_token(owner)
+    return Response(TokenSerializer({"token": token, "expiry": record.expiry}).data, 201)
+
+
+class Setup(APIView):
+    authentication_classes = []
+    permission_classes = [IsPrivate]
+
+    @extend_schema(request=SetupSerializer, responses={201: TokenSerializer})
+    def post(self, request: Request) -> Response:
+        """Create the first account, and get a token for it."""
+        return _new_token(accounts.create_first_account(**validated(SetupSerializer, request)))
+
+
+class Tokens(APIView):
+    authentication_classes = []
+    permission_classes = [IsPrivate]
+
+    @extend_schema(request=CredentialsSerializer, responses={201: TokenSerializer})
+    def post(self, request: Request) -> Response:
+        """Trade an email and password for a token."""
+        return _new_token(accounts.check_password(**validated(CredentialsSerializer, request)))
+
+
+class CurrentToken(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Revoke the token that made this request."""
+        token: Any = request.auth
+        tokens.revoke_token(staff(request), token.token_key)
+        return Response(status=204)
+
+
+class OrganisationDetail(APIView):
+    serializer_class = OrganisationSerializer
+
+    def get(self, request: Request) -> Response:
+        return Response(OrganisationSerializer(staff(request).organisation).data)
+
+    def put(self, request: Request) -> Response:
+        accounts.update_organisation(staff(request), **validated(OrganisationSerializer, request))
+        return self.get(request)

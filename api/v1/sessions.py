@@ -1,0 +1,185 @@
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api.authentication import IsPlayer, IsStaff, actor, staff
+from api.parsing import request_id, validated
+from api.schema import IDEMPOTENCY_KEY, shape
+from sessions_app import clock, joining, scheduling, stages
+from sessions_app.access import get_session
+from sessions_app.clock import Reading, reading
+from sessions_app.content.shapes import Role
+from sessions_app.models import Session
+
+
+class PlanSerializer(serializers.Serializer[Any]):
+    group = serializers.UUIDField()
+    scenario = serializers.CharField(help_text="An id from `/scenarios/`.")
+    starts_at = serializers.DateTimeField(
+        help_text="Without an offset, this is in the organisation's time zone."
+    )
+    play_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
+    debrief_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
+    real_dice = serializers.BooleanField(default=False)
+
+
+class SessionSerializer(serializers.ModelSerializer[Session]):
+    scenario = serializers.CharField(source="lesson.scenario.id")
+    title = serializers.CharField(source="lesson.scenario.title")
+    joining_open = serializers.BooleanField()
+    clock = serializers.SerializerMethodField()
+    roles = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Session
+        fields = [
+            "id", "group", "scenario", "title", "starts_at", "play_minutes", "debrief_minutes",
+            "real_dice", "stage", "clock", "code", "joining_open", "roles",
+        ]  # fmt: skip
+
+    @extend_schema_field(shape(Reading | None))
+    def get_clock(self, session: Session) -> object:
+        return msgspec.to_builtins(reading(session.clock, timezone.now()))
+
+    @extend_schema_field(shape(list[Role]))
+    def get_roles(self, session: Session) -> object:
+        return msgspec.to_builtins(session.lesson.roles)
+
+
+class StartSerializer(serializers.Serializer[Any]):
+    roles = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="Voices to play besides those that students hold.",
+    )
+
+
+class ExtensionSerializer(serializers.Serializer[Any]):
+    minutes = serializers.IntegerField()
+
+
+class SwitchSerializer(serializers.Serializer[Any]):
+    open = serializers.BooleanField()
+
+
+def _plan(request: Request) -> Any:
+    with timezone.override(staff(request).organisation.zone):
+        return validated(PlanSerializer, request)
+
+
+class SessionList(ListAPIView[Session]):
+    serializer_class = SessionSerializer
+    queryset = Session.objects.none()
+
+    def get_queryset(self) -> QuerySet[Session]:
+        return Session.objects.visible_to(staff(self.request))
+
+    @extend_schema(request=PlanSerializer, responses={201: SessionSerializer})
+    def post(self, request: Request) -> Response:
+        """Schedule a session."""
+        session = scheduling.schedule(staff(request), **_plan(request))
+        return Response(SessionSerializer(session).data, 201)
+
+
+class SessionView(APIView):
+    """Answers with the session as it now stands."""
+
+    serializer_class = SessionSerializer
+
+    def current(self, session_id: UUID) -> Response:
+        return Response(SessionSerializer(get_session(actor(self.request), session_id)).data)
+
+
+class SessionDetail(SessionView):
+    def get(self, request: Request, session_id: UUID) -> Response:
+        """One session, with its stage and clock."""
+        return self.current(session_id)
+
+    @extend_schema(request=PlanSerializer)
+    def put(self, request: Request, session_id: UUID) -> Response:
+        """Change a session that has not been opened."""
+        scheduling.reschedule(staff(request), session_id, **_plan(request))
+        return self.current(session_id)
+
+    def delete(self, request: Request, session_id: UUID) -> Response:
+        """Cancel a session before play starts."""
+        scheduling.cancel(staff(request), session_id)
+        return Response(status=204)
+
+
+class Open(SessionView):
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Make the table and the join code."""
+        stages.open_session(staff(request), session_id)
+        return self.current(session_id)
+
+
+class Start(SessionView):
+    @extend_schema(request=StartSerializer)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Start play, and the clock."""
+        stages.start_play(staff(request), session_id, **validated(StartSerializer, request))
+        return self.current(session_id)
+
+
+class Pause(SessionView):
+    permission_classes = [IsStaff | IsPlayer]
+
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Stop the clock and the game. Students may, and are not recorded."""
+        clock.pause(actor(request), session_id)
+        return self.current(session_id)
+
+
+class Resume(SessionView):
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Restart a paused clock."""
+        clock.resume(staff(request), session_id)
+        return self.current(session_id)
+
+
+class Extend(SessionView):
+    @extend_schema(request=ExtensionSerializer, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Add time to play, or to the debrief's current phase."""
+        minutes = validated(ExtensionSerializer, request)["minutes"]
+        clock.extend(staff(request), session_id, minutes, request_id(request))
+        return self.current(session_id)
+
+
+class Stop(SessionView):
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Go to the debrief now, closing any open scene as it stands."""
+        stages.stop_play(staff(request), session_id)
+        return self.current(session_id)
+
+
+class End(SessionView):
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """End a session that is in its debrief."""
+        stages.end_session(staff(request), session_id)
+        return self.current(session_id)
+
+
+class Joining(SessionView):
+    @extend_schema(request=SwitchSerializer)
+    def put(self, request: Request, session_id: UUID) -> Response:
+        """Open or close joining."""
+        joining.set_joining(
+            staff(request), session_id, validated(SwitchSerializer, request)["open"]
+        )
+        return self.current(session_id)

@@ -1,0 +1,133 @@
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from msgspec import Struct
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api.authentication import IsPlayer, IsStaff, actor, staff
+from api.parsing import request_id, validated
+from api.schema import IDEMPOTENCY_KEY, respond, shape
+from games.contract import Offer
+from games.screwed.moves import AnyMove
+from games.screwed.views import ScrewedView
+from people.refusals import Invalid
+from sessions_app import playing, seating, wording
+from sessions_app.actors import Player
+from sessions_app.clock import Reading, reading
+from sessions_app.log.controls import Pace
+from sessions_app.log.history import LogLine, read_log
+from sessions_app.log.snapshot import Holder, Snapshot, TableRef
+
+
+class TableView(Struct):
+    """`offers` are the moves that the caller may make now. `last_move` is the line to undo."""
+
+    number: int
+    stage: str
+    clock: Reading | None
+    warning: str | None
+    countdown: Reading | None
+    pace: Pace
+    holders: tuple[Holder, ...]
+    game: ScrewedView | None
+    offers: list[Offer]
+    last_move: int | None
+    latest: str | None
+
+
+class UndoSerializer(serializers.Serializer[Any]):
+    line = serializers.IntegerField(help_text="The table's `last_move`.")
+
+
+class SeatSerializer(serializers.Serializer[Any]):
+    role = serializers.CharField(allow_null=True)
+
+
+TABLE = {200: shape(TableView)}
+
+
+class AtTable(APIView):
+    permission_classes = [IsStaff | IsPlayer]
+
+    def current(self, table: Snapshot) -> Response:
+        now, viewer = timezone.now(), actor(self.request)
+        due, offers = table.due(now), table.offers(now)
+        if isinstance(viewer, Player):
+            offers = [
+                offer for offer in offers if offer.by in table.roles_of(viewer.participant_id)
+            ]
+        return respond(
+            TableView(
+                number=table.ref.number,
+                stage=str(table.stage),
+                clock=reading(table.clock, now),
+                warning=table.warning(now),
+                countdown=reading(due.countdown, now) if due else None,
+                pace=table.pace,
+                holders=table.holders,
+                game=table.view(),
+                offers=offers,
+                last_move=table.last_move,
+                latest=wording.happening(table.lesson, table.latest) if table.latest else None,
+            )
+        )
+
+
+class TableDetail(AtTable):
+    @extend_schema(responses=TABLE)
+    def get(self, request: Request, session_id: UUID, number: int) -> Response:
+        """The game as it stands."""
+        return self.current(playing.look(actor(request), TableRef(session_id, number)))
+
+
+class Moves(AtTable):
+    @extend_schema(
+        request={"application/json": shape(AnyMove)}, responses=TABLE, parameters=[IDEMPOTENCY_KEY]
+    )
+    def post(self, request: Request, session_id: UUID, number: int) -> Response:
+        """Make a move. The facilitator may move for any seat."""
+        ref = TableRef(session_id, number)
+        return self.current(
+            playing.make_move(actor(request), ref, request.data, request_id(request))
+        )
+
+
+class Undo(AtTable):
+    @extend_schema(request=UndoSerializer, responses=TABLE, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, session_id: UUID, number: int) -> Response:
+        """Take back the last move."""
+        ref, line = TableRef(session_id, number), validated(UndoSerializer, request)["line"]
+        return self.current(playing.undo(actor(request), ref, line, request_id(request)))
+
+
+class TablePace(AtTable):
+    @extend_schema(request={"application/json": shape(Pace)}, responses=TABLE)
+    def put(self, request: Request, session_id: UUID, number: int) -> Response:
+        """Set the countdowns, and whose dice are used."""
+        try:
+            pace = msgspec.convert(request.data, Pace)
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from error
+        return self.current(playing.set_pace(actor(request), TableRef(session_id, number), pace))
+
+
+class SeatDetail(AtTable):
+    @extend_schema(request=SeatSerializer, responses=TABLE)
+    def put(self, request: Request, session_id: UUID, number: int, participant_id: int) -> Response:
+        """Take a voice, or as the facilitator give one."""
+        ref, role = TableRef(session_id, number), validated(SeatSerializer, request)["role"]
+        seating.seat(actor(request), ref, participant_id, role)
+        return self.current(playing.look(actor(request), ref))
+
+
+class Log(APIView):
+    @extend_schema(responses={200: shape(list[LogLine])})
+    def get(self, request: Request, session_id: UUID, number: int) -> Response:
+        """Every move that stands, in order."""
+        return respond(read_log(staff(request), TableRef(session_id, number)))

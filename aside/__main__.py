@@ -1,0 +1,3 @@
+from aside.cli import main
+
+main()

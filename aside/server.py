@@ -1,0 +1,88 @@
+"""`aside serve`: the web server, the live sockets and Celery in one process."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+
+import uvicorn
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.urls import reverse
+
+from aside import celery_app
+from aside.worker import embedded_celery
+from people.accounts import setup_key
+from sessions_app import network
+from sessions_app.actors import SYSTEM
+
+
+def _listen(on_network: bool) -> socket.socket:
+    return socket.create_server(("0.0.0.0" if on_network else "127.0.0.1", settings.PORT))
+
+
+class Server(uvicorn.Server):
+    """Listens on the network only while a facilitator allows it. Open connections carry on."""
+
+    on_network = False
+
+    async def on_tick(self, counter: int) -> bool:
+        if network.is_open() != self.on_network:
+            self.on_network = not self.on_network
+            for server in self.servers:
+                server.close()
+            try:
+                listener = _listen(self.on_network)
+            except OSError as error:
+                print(f"Aside can’t listen on the network: {error}", file=sys.stderr)
+                listener, self.on_network = _listen(False), False
+                await sync_to_async(network.set_open)(SYSTEM, False)
+            await self.startup([listener])
+        return await super().on_tick(counter)
+
+
+def serve(*, lan: bool, browser: bool) -> None:
+    os.umask(0o077)
+    try:
+        listener = _listen(on_network=False)
+    except OSError as error:
+        sys.exit(
+            f"Aside can’t use port {settings.PORT}: {os.strerror(error.errno or 0)}. "
+            "If Aside is already running, use that copy; otherwise choose another with --port."
+        )
+    call_command("migrate", verbosity=0)
+    if lan:
+        network.set_open(SYSTEM, True)
+    link = _greet()
+    connection.close()
+    config = uvicorn.Config(
+        "aside.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        ws_per_message_deflate=False,  # it costs more time and memory than small frames repay
+        timeout_graceful_shutdown=5,
+    )
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    # uvicorn raises the signal again once it has stopped, which would cut off Celery's turn.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: None)
+    with embedded_celery(celery_app):
+        Server(config).run([listener])
+
+
+def _greet() -> str:
+    home = settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}"
+    key = setup_key()
+    link = home + reverse("setup", args=[key]) if key else home
+    invitation = "Open this one-time link to create your account:" if key else "Open:"
+    print(f"Aside is running. {invitation}\n\n    {link}\n")
+    print(f"Its data is in {settings.DATA_FOLDER}. Press Ctrl+C to stop.", flush=True)
+    return link

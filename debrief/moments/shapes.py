@@ -1,0 +1,34 @@
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Quote(Struct, frozen=True):
+    """Words spoken in role. The text is empty when they were said aloud and not typed."""
+
+    kind: Literal["scene", "thought", "outcome"]
+    label: str
+    text: str
+    role: str = ""
+    number: int | None = None
+    struck: bool = False
+    note: str = ""
+    line: int | None = None  # where a thought stands in the log
+
+
+class Passage(Struct, frozen=True):
+    title: str
+    quotes: tuple[Quote, ...]
+
+
+class Moment(Struct, frozen=True):
+    kind: str
+    title: str
+    weight: int
+    about: tuple[int, int]  # the scene, and the thought in it or 0, so that nothing is asked twice
+    facts: dict[str, str]  # what a prompt's wording may fill in
+    quotes: tuple[Quote, ...]
+
+    @property
+    def quotable(self) -> bool:
+        return any(quote.text for quote in self.quotes if quote.kind != "scene")

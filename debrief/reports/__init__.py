@@ -1,0 +1,1 @@
+"""One report document, and the formats that it is rendered in."""

@@ -1,0 +1,108 @@
+from collections import Counter
+from uuid import UUID
+
+from django.db.models import Count, Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from debrief.moments import find_moments, transcript
+from debrief.moments.shapes import Passage
+from debrief.reading import DebriefView, whole_debrief
+from debrief.reports.document import Figure, Person, Report, TableReport
+from people.models import Staff
+from sessions_app.access import run_session
+from sessions_app.log import history, store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Device, Session, Stage
+
+KEY_MOMENTS = 2
+
+
+def build_report(actor: Staff, session_id: UUID) -> Report:
+    session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED, lock=False)
+    organisation, scenario = session.group.organisation, session.lesson.scenario
+    debrief = whole_debrief(session)
+    refs = store.tables_of(session)
+    tables = [_table(actor, ref) for ref in refs]
+    return Report(
+        title=scenario.title,
+        game=session.lesson.title,
+        summary=scenario.summary,
+        skills=scenario.skill_names,
+        organisation=organisation.name,
+        group=session.group.name,
+        facilitator=session.facilitator.name,
+        held_at=tables[0].log[0].at.astimezone(organisation.zone),
+        finished=session.stage == Stage.ENDED,
+        figures=_figures(session, refs[0], tables),
+        people=_people(session, debrief, tables),
+        phases=[
+            replace(phase, prompts=[replace(p, answers=p.given) for p in phase.prompts])
+            for phase in debrief.phases[: debrief.furthest + 1]
+        ],
+        tables=tables,
+        fiction_notice=_(
+            "Scenes, thoughts and outcomes are fiction, spoken in role. "
+            "They are not statements by or about any student."
+        ),
+    )
+
+
+def _table(actor: Staff, ref: TableRef) -> TableReport:
+    snapshot = store.read(ref)
+    best_of_kind: dict[str, Passage] = {}
+    for moment in find_moments(snapshot):
+        if moment.title:
+            best_of_kind.setdefault(moment.kind, Passage(moment.title, moment.quotes))
+    moments = list(best_of_kind.values())[:KEY_MOMENTS]
+    return TableReport(ref.number, moments, transcript(snapshot), history.read_log(actor, ref))
+
+
+def _figures(session: Session, any_table: TableRef, tables: list[TableReport]) -> list[Figure]:
+    seconds = history.seconds_by_stage(any_table, timezone.now())
+    count = session.participants.aggregate(all=Count("pk"), here=Count("pk", Q(absent=False)))
+    passages = [passage for table in tables for passage in table.transcript]
+    thoughts = [
+        quote for passage in passages for quote in passage.quotes if quote.kind == "thought"
+    ]
+
+    def minutes(label: str, stage: Stage, planned: int) -> Figure:
+        whole = round(seconds.get(stage, 0) / 60)
+        return Figure(label, _("%s min") % (whole or "<1"), _("of %d planned") % planned)
+
+    return [
+        minutes(_("Play"), Stage.PLAY, session.play_minutes),
+        minutes(_("Debrief"), Stage.DEBRIEF, session.debrief_minutes),
+        Figure(_("Students"), str(count["here"]), _("of %d listed") % count["all"]),
+        Figure(_("Scenes"), str(len(passages)), _("played")),
+        Figure(_("Thoughts"), str(len(thoughts)), _("%d struck") % sum(q.struck for q in thoughts)),
+    ]
+
+
+def _people(session: Session, debrief: DebriefView, tables: list[TableReport]) -> list[Person]:
+    answers = Counter(
+        participant
+        for phase in debrief.phases
+        for prompt in phase.prompts
+        for participant in {answer.participant for answer in prompt.given}
+    )
+    moves = Counter(line.participant for table in tables for line in table.log)
+    names = session.lesson.names
+    participants = session.participants.prefetch_related("seats").annotate(
+        joined=Exists(Device.objects.filter(participant=OuterRef("pk")))
+    )
+    return [
+        Person(
+            name=person.name,
+            roles=", ".join(names[seat.role] for seat in person.seats.all()),
+            attendance=_("Absent")
+            if person.absent
+            else _("On a device")
+            if person.joined
+            else _("No device"),
+            moves=moves[person.pk],
+            answers=answers[person.pk],
+        )
+        for person in participants
+    ]

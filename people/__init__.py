@@ -1,0 +1,1 @@
+"""Organisations, staff, students and groups."""

@@ -1,0 +1,53 @@
+import uuid
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from people.models.organisation import Organisation
+from people.models.staff import Staff
+
+NAME_LIMIT = 100
+
+
+class Student(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="students")
+    name = models.CharField(max_length=NAME_LIMIT)
+    preferred_name = models.CharField(max_length=NAME_LIMIT)
+
+    class Meta:
+        ordering = ["preferred_name", "name", "id"]
+
+    def __str__(self) -> str:
+        return self.preferred_name
+
+
+class GroupQuerySet(models.QuerySet["Group"]):
+    def visible_to(self, actor: Staff) -> Self:
+        return self.filter(facilitator=actor)
+
+
+class Group(models.Model):
+    class Kind(models.TextChoices):
+        CLASS = "class", _("Class")
+        THERAPY = "therapy", _("Therapy group")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="groups")
+    facilitator = models.ForeignKey(Staff, models.PROTECT, related_name="groups")
+    name = models.CharField(max_length=NAME_LIMIT)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLASS)
+    students = models.ManyToManyField(Student, related_name="groups")
+
+    objects = GroupQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_therapy(self) -> bool:
+        return self.kind == self.Kind.THERAPY

@@ -1,0 +1,26 @@
+"""The one check on free text before it is stored."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from people.refusals import Invalid
+
+# Databases and document formats reject these, and pasting from a word processor brings them.
+_BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def clean_text(text: str, limit: int, field: str = "text") -> str:
+    text = _UNPRINTABLE.sub("", _BREAKS.sub("\n", text)).strip()
+    if len(text) > limit:
+        message = _("That is %(length)s characters long. Please shorten it to %(limit)s or fewer.")
+        raise Invalid(message % {"length": f"{len(text):,}", "limit": f"{limit:,}"}, field)
+    return text
+
+
+def clean_name(text: str, limit: int, field: str = "name") -> str:
+    name = " ".join(clean_text(text, limit, field).split())
+    if not name:
+        raise Invalid(_("Please give a name."), field)
+    return name

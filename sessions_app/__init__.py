@@ -1,0 +1,1 @@
+"""Sessions: scheduling, the clock, tables, seats, joining and the move log."""

@@ -1,0 +1,57 @@
+"""Fetches a session for an actor. Someone else's session does not exist."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from people.models import Staff
+from people.refusals import Refused
+from sessions_app.actors import Actor, Player, SharedScreen
+from sessions_app.log.snapshot import Snapshot
+from sessions_app.models import Session, Stage
+
+
+def get_session(actor: Actor, session_id: UUID, *, lock: bool = False) -> Session:
+    sessions = Session.objects.visible_to(actor).select_related("group__organisation")
+    if lock:
+        sessions = sessions.select_for_update(of=["self"])
+    return get_object_or_404(sessions, pk=session_id)
+
+
+def run_session(actor: Actor, session_id: UUID, *stages: Stage, lock: bool = True) -> Session:
+    """The session for its facilitator, refusing unless it is in one of `stages`, if given."""
+    session = get_session(actor, session_id, lock=lock)
+    check_facilitator(actor)
+    if stages:
+        check_stage(session.stage, *stages)
+    return session
+
+
+def check_facilitator(actor: Actor) -> None:
+    if isinstance(actor, Player | SharedScreen):
+        raise PermissionDenied(_("Only the facilitator can do that."))
+
+
+def check_stage(stage: str, *allowed: Stage) -> None:
+    if stage not in allowed:
+        messages: dict[str, str] = {
+            Stage.SCHEDULED: _("This session hasn’t been opened yet."),
+            Stage.OPEN: _("Play hasn’t started yet."),
+            Stage.PLAY: _("That can’t be done during play."),
+            Stage.DEBRIEF: _("Play has finished, and the debrief has begun."),
+            Stage.ENDED: _("This session has ended."),
+        }
+        raise Refused(messages[stage], "wrong_stage")
+
+
+def check_table(actor: Actor, snapshot: Snapshot) -> None:
+    """What `visible_to` decides, from the snapshot alone, since a move has no time for a query."""
+    if isinstance(actor, Staff) and actor.pk != snapshot.facilitator_id:
+        raise Http404
+    if isinstance(actor, Player | SharedScreen) and actor.session_id != snapshot.ref.session_id:
+        raise Http404
+    if isinstance(actor, Player) and actor.device_id not in snapshot.devices:
+        raise PermissionDenied(_("This device isn’t in the session. Ask your facilitator."))

@@ -1,0 +1,25 @@
+"""Join codes: no vowels, so they spell nothing, and no characters that look alike."""
+
+import re
+
+from django.utils.crypto import get_random_string
+
+from sessions_app.models import Participant, Session
+
+ALPHABET = "CDFHJKMNPRTWX3479"
+LENGTH = 6
+
+
+def new_code() -> str:
+    while True:
+        code = get_random_string(LENGTH, ALPHABET)
+        if not any(model.objects.filter(code=code).exists() for model in (Session, Participant)):
+            return code
+
+
+def as_typed(text: str) -> str:
+    return re.sub(r"[^A-Z0-9]", "", text.upper())
+
+
+def spaced(code: str) -> str:
+    return f"{code[: LENGTH // 2]} {code[LENGTH // 2 :]}"

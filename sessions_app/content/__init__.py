@@ -1,0 +1,1 @@
+"""What students read: roles and scenarios, kept as data."""

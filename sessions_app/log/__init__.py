@@ -1,0 +1,1 @@
+"""Each table's append-only log, and the state that it adds up to."""

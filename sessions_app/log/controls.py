@@ -1,0 +1,54 @@
+"""Log events that are not game moves. Their tags and fields are part of the log format."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from games.contract import Event
+from sessions_app.countdown import Countdown
+
+FORMAT = 1
+
+Seconds = Annotated[int, Meta(ge=0, le=600)]
+ClockReason = Literal["started", "paused", "resumed", "extended", "debrief", "phase", "ended"]
+
+
+class Pace(Struct, frozen=True):
+    """How a table is run. Zero seconds switches a countdown off."""
+
+    opening_seconds: Seconds = 60
+    contest_seconds: Seconds = 15
+    real_dice: bool = False
+
+
+class TableOpened(Event, frozen=True, tag="table_opened"):
+    format: int
+    game: str
+    options: dict[str, Any]
+
+
+class GameStarted(Event, frozen=True, tag="game_started"):
+    seats: tuple[str, ...]
+
+
+class PaceSet(Event, frozen=True, tag="pace_set"):
+    pace: Pace
+
+
+class ClockSet(Event, frozen=True, tag="clock_set"):
+    reason: ClockReason
+    stage: str
+    clock: Countdown
+
+
+class SeatsChanged(Event, frozen=True, tag="seats_changed"):
+    """Who holds what lives in its own rows; this only tells every cache to read them again."""
+
+
+class Rewound(Event, frozen=True, tag="rewound"):
+    """Takes back the game moves after line `to`."""
+
+    to: int
+
+
+Control = TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound

@@ -1,0 +1,95 @@
+"""A table's log as people read it."""
+
+from datetime import datetime
+
+import msgspec
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from games.dice import Roll
+from sessions_app import wording
+from sessions_app.access import get_session
+from sessions_app.actors import Actor
+from sessions_app.log import controls, folding, store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Entry
+
+
+class LogLine(Struct, frozen=True):
+    number: int
+    at: datetime
+    summary: str
+    entered_by: str
+    move: str = ""  # blank for a pause, an undo and the like
+    participant: int | None = None
+    scene: int | None = None
+    seat: str = ""
+    text: str = ""
+    rolls: tuple[Roll, ...] = ()
+
+
+def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
+    """Moves that were undone are left out, with their words; the undo itself is a line."""
+    get_session(actor, ref.session_id)
+    start = store.blank(ref)
+    lines = store.lines_after(start)
+    columns = "number", "seat", "participant", "participant__name", "staff__name"
+    authors = {
+        number: (seat, participant, student or staff or "")
+        for number, seat, participant, student, staff in Entry.objects.filter(
+            table=start.table_id
+        ).values_list(*columns)
+    }
+    log = []
+    for line, after in folding.fold(start, lines):
+        seat, participant, entered_by = authors[line.number]
+        if line.move:
+            log.append(
+                LogLine(
+                    number=line.number,
+                    at=line.at,
+                    summary=wording.happening(after.lesson, after.latest),
+                    entered_by=entered_by or _("The clock"),
+                    move=line.move,
+                    participant=participant,
+                    scene=after.latest.scene or None,
+                    seat=seat,
+                    text=line.words.get("text", ""),
+                    rolls=after.latest.rolls,
+                )
+            )
+        elif summary := _control_summary(line.events[0]):
+            log.append(LogLine(line.number, line.at, summary, entered_by))
+    return log
+
+
+def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:
+    """How long the clock has really run in each stage, leaving out pauses."""
+    rows = Entry.objects.filter(table__session=ref.session_id, table__number=ref.number, move="")
+    changes = [
+        (at, event)
+        for at, events in rows.values_list("at", "events")
+        if isinstance(event := msgspec.convert(events[0], controls.Control), controls.ClockSet)
+    ]
+    seconds: dict[str, float] = {}
+    ends = [*(at for at, _change in changes[1:]), now]
+    for (at, change), until in zip(changes, ends, strict=False):
+        if change.clock.ends_at:
+            seconds[change.stage] = seconds.get(change.stage, 0) + (until - at).total_seconds()
+    return seconds
+
+
+def _control_summary(event: object) -> str | None:
+    match event:
+        case controls.Rewound():
+            return _("A move was taken back.")
+        case controls.ClockSet():
+            return {
+                "started": _("Play started."),
+                "paused": _("The clock was paused."),
+                "resumed": _("The clock was restarted."),
+                "extended": _("Time was added."),
+                "debrief": _("The debrief began."),
+                "ended": _("The session ended."),
+            }.get(event.reason)
+    return None

@@ -1,0 +1,5 @@
+from sessions_app.models.participant import Device, Participant, Seat
+from sessions_app.models.session import Session, Stage
+from sessions_app.models.table import Entry, Table
+
+__all__ = ["Device", "Entry", "Participant", "Seat", "Session", "Stage", "Table"]

@@ -1,0 +1,48 @@
+from django.db import models
+
+from people.models import Staff
+from sessions_app.models.session import Session
+
+
+class Table(models.Model):
+    session = models.ForeignKey(Session, models.CASCADE, related_name="tables")
+    number = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("session", "number", name="table_number")]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"
+
+
+class Entry(models.Model):
+    """One line of a table's log: a game move, or a control row when `move` is blank."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="entries", db_index=False)
+    number = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    move = models.CharField(max_length=20, blank=True)
+    seat = models.CharField(max_length=40, blank=True)
+    events = models.JSONField()
+    words = models.JSONField(default=dict, blank=True)
+    # Who entered it. Both are empty for the clock, and for a student's pause.
+    staff = models.ForeignKey(
+        Staff, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    participant = models.ForeignKey(
+        "Participant", models.SET_NULL, null=True, blank=True, related_name="entries"
+    )
+    request_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
+
+    class Meta:
+        ordering = ["number"]
+        verbose_name_plural = "entries"
+        constraints = [
+            # This is what orders competing moves and exposes a stale cache.
+            models.UniqueConstraint(fields=["table", "number"], name="entry_number"),
+            models.UniqueConstraint(fields=["table", "request_id"], name="entry_request"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Line {self.number}"

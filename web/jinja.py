@@ -1,0 +1,44 @@
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any
+
+import segno
+from django.contrib.messages import get_messages
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.formats import date_format
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from sessions_app import codes
+
+
+def environment(**options: Any) -> Environment:
+    options["undefined"] = StrictUndefined
+    env = Environment(
+        **options,
+        extensions=["jinja2.ext.i18n"],
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # The site has one language, and a live screen looks up dozens of strings on every move.
+    env.install_gettext_callables(  # type: ignore[attr-defined]
+        cache(translation.gettext), cache(translation.ngettext), newstyle=True
+    )
+    env.globals.update(static=static, url=_url, get_messages=get_messages)
+    env.filters.update(when=_when, qr=_qr, spaced=codes.spaced)
+    return env
+
+
+def _url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def _when(moment: datetime, pattern: str = "l j F, H:i") -> str:
+    return date_format(timezone.localtime(moment), pattern)
+
+
+@lru_cache(maxsize=256)
+def _qr(text: str) -> Markup:
+    return Markup(segno.make_qr(text).svg_inline(omitsize=True, border=3, light="#fff"))

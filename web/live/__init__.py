@@ -1,0 +1,1 @@
+"""Live screens: commands go up and HTML comes down, by WebSocket or by polling."""

@@ -1,0 +1,93 @@
+"""Carries out what a live screen sent, and always has a reply for it."""
+
+import logging
+from uuid import UUID
+
+import msgspec
+from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from debrief.answering import save_answer
+from debrief.leading import go_to_phase
+from people.rates import Rate
+from people.refusals import Refused
+from sessions_app import attendance, clock, joining, network, playing, seating, stages
+from sessions_app.actors import Player
+from sessions_app.log.controls import Pace
+from sessions_app.log.snapshot import TableRef
+from web.live import messages
+from web.live.frames import Reply, Viewer
+
+logger = logging.getLogger(__name__)
+
+COMMANDS = Rate("command", per_minute=1_200)
+
+_envelope = msgspec.json.Decoder(messages.Envelope)
+_command = msgspec.json.Decoder(messages.AnyCommand)
+
+
+def perform(viewer: Viewer, session_id: UUID, raw: str | bytes) -> Reply:
+    reply = Reply("")
+    try:
+        reply.id = _envelope.decode(raw).id
+        COMMANDS.count(f"{session_id.int}:{viewer.device_id if isinstance(viewer, Player) else 0}")
+        reply.revision = _dispatch(viewer, session_id, _command.decode(raw))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        reply.error = _("Aside couldn’t read that. Reload the page and try again.")
+    except Refused as refused:
+        reply.error, reply.code = refused.message, refused.code
+    except PermissionDenied as denied:
+        reply.error = str(denied)
+    except Http404:
+        reply.error = _("That isn’t there any more.")
+    except Exception:
+        logger.exception("A live command failed")
+        connection.close_if_unusable_or_obsolete()
+        reply.error = _("That couldn’t be saved, so nothing changed. Please try again.")
+    return reply
+
+
+def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command) -> int | None:
+    table = TableRef(session_id, command.table)
+    match command:
+        case messages.Move():
+            playing.make_move(actor, table, command.move, command.id)
+        case messages.Undo():
+            playing.undo(actor, table, command.line, command.id)
+        case messages.Pace():
+            playing.set_pace(actor, table, msgspec.convert(command, Pace, from_attributes=True))
+        case messages.Seat():
+            seating.seat(actor, table, command.participant, command.role)
+        case messages.Start():
+            stages.start_play(actor, session_id, command.roles)
+        case messages.Pause():
+            clock.pause(actor, session_id)
+        case messages.Resume():
+            clock.resume(actor, session_id)
+        case messages.Extend():
+            clock.extend(actor, session_id, command.minutes, command.id)
+        case messages.Stop():
+            stages.stop_play(actor, session_id)
+        case messages.Phase():
+            go_to_phase(actor, session_id, command.position)
+        case messages.Answer(prompt=prompt, text=text, participant=participant, revision=revision):
+            return save_answer(
+                actor, session_id, prompt, text, participant_id=participant, revision=revision
+            ).revision
+        case messages.End():
+            stages.end_session(actor, session_id)
+        case messages.Admit():
+            joining.admit(actor, session_id, command.device)
+        case messages.Remove():
+            joining.remove_device(actor, session_id, command.device)
+        case messages.Absent():
+            attendance.mark_absent(actor, session_id, command.participant, command.absent)
+        case messages.Enlist():
+            attendance.add_latecomers(actor, session_id, names=command.names)
+        case messages.Joining():
+            joining.set_joining(actor, session_id, command.open)
+        case messages.Network():
+            network.set_open(actor, command.open)
+    return None

@@ -1,0 +1,34 @@
+"""What a live screen is sent."""
+
+import msgspec
+from msgspec import Struct
+
+from people.models import Staff
+from sessions_app.actors import Player, SharedScreen
+from sessions_app.clock import Reading
+
+Viewer = Staff | Player | SharedScreen
+
+
+class Reply(Struct, omit_defaults=True):
+    id: str
+    error: str | None = None
+    code: str | None = None
+    revision: int | None = None
+
+
+class Frame(Struct, omit_defaults=True):
+    stage: str  # the session's, or "waiting" for approval, or "gone"
+    regions: dict[str, str] = {}  # HTML by element id; a socket is sent only what changed
+    timers: dict[str, Reading | None] = {}
+    table: int | None = None
+    roles: list[str] = []  # the seats that this screen may move for
+    context: dict[str, int] = {}
+    reply: Reply | None = None
+
+
+_encoder = msgspec.json.Encoder(enc_hook=str.__str__)  # the hook unwraps the templates' Markup
+
+
+def encode(frame: Frame) -> str:
+    return _encoder.encode(frame).decode()

@@ -1,0 +1,143 @@
+"""The open screens of each session, and what they have been sent.
+
+Everything here runs on one long-lived thread, which keeps its database connection and puts each
+screen's frames in order. Only `Screen.outbox` and the alarms belong to the event loop.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db import connection
+from django.utils import timezone
+from msgspec.structs import replace
+
+from sessions_app import fanout, playing
+from sessions_app.actors import Player
+from web.live import commands
+from web.live.frames import Frame, Reply, Viewer, encode
+from web.live.picture import Picture
+
+logger = logging.getLogger(__name__)
+
+# How long a facilitator's socket is trusted before their sign-in is checked again.
+TRUST_SECONDS = 15
+# A screen this many frames behind is dropped; it gets a fresh view when it reconnects.
+BACKLOG = 100
+
+live_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="live")
+_rooms: dict[UUID, "Room"] = {}
+
+
+@dataclass(eq=False)
+class Screen:
+    identify: Callable[[], Viewer | None]
+    viewer: Viewer | None
+    session_id: UUID
+    outbox: asyncio.Queue[str | None]
+    sent: Frame | None = None
+    checked: float = field(default_factory=time.monotonic)
+
+    def recheck(self) -> None:
+        # A student's removal shows in the picture itself.
+        if not isinstance(self.viewer, Player):
+            self.viewer, self.checked = self.identify(), time.monotonic()
+
+    def news(self, frame: Frame, reply: Reply | None) -> str:
+        before, self.sent = self.sent, frame
+        shown = before.regions if before else {}
+        changed = {name: html for name, html in frame.regions.items() if shown.get(name) != html}
+        changed |= dict.fromkeys(shown.keys() - frame.regions.keys(), "")
+        return encode(replace(frame, regions=changed, reply=reply))
+
+
+class Room:
+    def __init__(self, session_id: UUID, loop: asyncio.AbstractEventLoop) -> None:
+        self.session_id = session_id
+        self.loop = loop
+        self.screens: set[Screen] = set()
+        self.picture: Picture | None = None
+        self.alarm: asyncio.TimerHandle | None = None
+        # These two are set by whichever thread made a change.
+        self.changed = False
+        self.outdated = False
+
+    def flush(self, asker: Screen | None = None, reply: Reply | None = None) -> None:
+        everyone, self.changed = self.changed, False
+        screens = self.screens if everyone else {asker} if asker else set()
+        if not screens:
+            return
+        if self.outdated or self.picture is None:
+            self.outdated = False
+            self.picture = Picture(self.session_id)
+            for screen in self.screens:
+                screen.recheck()
+        now = timezone.now()
+        frames = []
+        for screen in screens:
+            frame = self.picture.frame(screen.viewer, now) if screen.viewer else Frame("gone")
+            frames.append((screen, screen.news(frame, reply if screen is asker else None)))
+        self.loop.call_soon_threadsafe(self._deliver, frames, self.picture.quiet_for(now))
+
+    def wake(self) -> None:
+        for ref in self.picture.tables if self.picture and self.screens else ():
+            playing.settle_overdue(ref)
+        self.changed = True
+        self.flush()
+
+    def _deliver(self, frames: list[tuple[Screen, str]], quiet_for: float | None) -> None:
+        for screen, text in frames:
+            if screen.outbox.qsize() <= BACKLOG:
+                screen.outbox.put_nowait(text if screen.outbox.qsize() < BACKLOG else None)
+        if self.alarm:
+            self.alarm.cancel()
+        if quiet_for is not None:
+            self.alarm = self.loop.call_later(quiet_for + 0.005, _in_background, self.wake)
+
+
+def enter(screen: Screen, loop: asyncio.AbstractEventLoop) -> None:
+    if screen.session_id not in _rooms:
+        _rooms[screen.session_id] = Room(screen.session_id, loop)
+    room = _rooms[screen.session_id]
+    room.screens.add(screen)
+    room.flush(screen)
+
+
+def leave(screen: Screen) -> None:
+    if room := _rooms.get(screen.session_id):
+        room.screens.discard(screen)
+        if not room.screens:
+            del _rooms[screen.session_id]
+
+
+def receive(screen: Screen, raw: str | bytes) -> None:
+    if time.monotonic() - screen.checked > TRUST_SECONDS:
+        screen.recheck()
+    reply = commands.perform(screen.viewer, screen.session_id, raw) if screen.viewer else None
+    _rooms[screen.session_id].flush(screen, reply)
+
+
+def _on_change(change: fanout.Change) -> None:
+    if room := _rooms.get(change.session_id):
+        if change.table is None:
+            room.outdated = True
+        room.changed = True
+        _in_background(room.flush)
+
+
+def _in_background(job: Callable[[], None]) -> None:
+    def run() -> None:
+        try:
+            job()
+        except Exception:
+            logger.exception("Live screens could not be updated")
+            connection.close_if_unusable_or_obsolete()
+
+    live_thread.submit(run)
+
+
+fanout.listen(_on_change)

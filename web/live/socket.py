@@ -1,0 +1,80 @@
+"""One WebSocket per screen, at the address that the screen would otherwise poll."""
+
+import asyncio
+import io
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.urls import Resolver404, resolve
+
+from sessions_app import network
+from sessions_app.models import Session
+from web import identity
+from web.live import rooms
+from web.live.frames import Viewer
+
+Message = dict[str, Any]
+Send = Callable[[Message], Awaitable[None]]
+
+
+async def live_socket(
+    scope: Message, receive: Callable[[], Awaitable[Message]], send: Send
+) -> None:
+    loop = asyncio.get_running_loop()
+    on_live_thread = partial(loop.run_in_executor, rooms.live_thread)
+    await receive()
+    screen = await on_live_thread(_admit, scope, asyncio.Queue())
+    if screen is None:
+        await send({"type": "websocket.close"})
+        return
+    await send({"type": "websocket.accept"})
+    writer = asyncio.create_task(_write(screen.outbox, send))
+    try:
+        await on_live_thread(rooms.enter, screen, loop)
+        while (message := await receive())["type"] == "websocket.receive":
+            await on_live_thread(
+                rooms.receive, screen, message.get("text") or message.get("bytes") or ""
+            )
+    finally:
+        writer.cancel()
+        rooms.live_thread.submit(rooms.leave, screen)
+
+
+async def _write(outbox: asyncio.Queue[str | None], send: Send) -> None:
+    with suppress(OSError, RuntimeError):  # the browser has gone
+        while (text := await outbox.get()) is not None:
+            await send({"type": "websocket.send", "text": text})
+        await send({"type": "websocket.close"})
+
+
+def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | None:
+    scheme = scope["scheme"].replace("ws", "http")
+    request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
+    try:
+        route = resolve(request.path)
+        # Cookies go with any site's socket, so only the Origin shows that this page is ours.
+        ours = urlsplit(request.headers.get("Origin", "")).netloc == request.get_host()
+    except (Resolver404, DisallowedHost, ValueError):
+        return None
+    if not (ours and network.is_our_host(request)):
+        return None
+
+    def facilitator() -> Viewer | None:
+        request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+        return identity.facilitator(request)
+
+    if route.url_name == "play-live" and (player := identity.player(request)):
+        return rooms.Screen(lambda: player, player, player.session_id, outbox)
+    if route.url_name == "run-live" and (viewer := facilitator()):
+        session_id: UUID = route.kwargs["session_id"]
+        if Session.objects.visible_to(viewer).filter(pk=session_id).exists():
+            return rooms.Screen(facilitator, viewer, session_id, outbox)
+    return None

@@ -1,0 +1,43 @@
+import { connect } from "./connection.js";
+import { commandAccepted, noteFrame } from "./controls.js";
+import { answerReplied, restoreDrafts } from "./drafts.js";
+import { drawRegions, resetMenus } from "./regions.js";
+import { showControls } from "./seats.js";
+import { forget } from "./store.js";
+import { setTimers } from "./timers.js";
+import { complain } from "./trouble.js";
+
+const screen = document.getElementById("screen");
+
+function show(frame) {
+  if (screen.dataset.stage !== frame.stage) {
+    screen.dataset.stage = frame.stage;
+    document.querySelector("dialog[open]")?.close();
+    complain(null);
+    scrollTo(0, 0);
+  }
+  noteFrame(frame);
+  showControls(frame.roles ?? []);
+  setTimers(frame.timers ?? {});
+  restoreDrafts();
+}
+
+show(JSON.parse(document.getElementById("first-frame").textContent));
+
+connect({
+  onFrame(frame, whole) {
+    drawRegions(frame.regions ?? {}, whole);
+    show(frame);
+  },
+  onReply(sent, reply) {
+    if (sent.note.answer) answerReplied(sent.note.answer, sent.command.text, reply);
+    else if (reply.error) resetMenus();
+    else commandAccepted(sent);
+    if (reply.error || sent.note.answer) complain(reply.error);
+  },
+  onOffline(offline) {
+    document.getElementById("offline").hidden = !offline;
+  },
+});
+
+for (const form of document.querySelectorAll("[data-forget]")) form.addEventListener("submit", forget);

@@ -1,0 +1,32 @@
+// Morphs the server's HTML into the page, leaving alone whatever belongs to the person using it.
+
+const LOCAL = new Set(["open", "checked", "aria-disabled"]);
+const shown = {};
+
+const options = {
+  morphStyle: "innerHTML",
+  callbacks: {
+    beforeNodeMorphed: (node) => !node.matches?.("[data-keep]"),
+    // Hiding a control even for a moment would take the focus from it.
+    beforeAttributeUpdated: (name, node) =>
+      !(LOCAL.has(name) || (name === "hidden" && node.dataset.for) || (name === "disabled" && node.dataset.act)),
+  },
+};
+
+// A whole frame has every region in it; any other has just those that changed.
+export function drawRegions(regions, whole) {
+  for (const element of document.querySelectorAll("[data-region]")) {
+    const name = element.dataset.region;
+    const html = regions[name] ?? (whole ? "" : shown[name]);
+    if (html === shown[name]) continue;
+    shown[name] = html;
+    Idiomorph.morph(element, html, options);
+  }
+}
+
+// After a refusal, a menu still shows the choice that was not accepted.
+export function resetMenus() {
+  for (const option of document.querySelectorAll("select[data-send] option")) {
+    option.selected = option.defaultSelected;
+  }
+}

@@ -1,0 +1,41 @@
+// Small behaviours that any page can ask for with a data attribute.
+
+// Capturing, so that a "no" stops the click before anything else acts on it.
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && (event.detail > 1 || !confirm(question))) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  if (event.target.closest("[data-back]")) history.back();
+}, true);
+
+// A double click must not schedule two sessions.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method === "dialog") return;
+  if (event.timeStamp - (form.submittedAt ?? -Infinity) < 1500) event.preventDefault();
+  else form.submittedAt = event.timeStamp;
+});
+
+const zone = document.querySelector("[data-local-zone]");
+const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zone?.value === "UTC" && zone.querySelector(`[value="${localZone}"]`)) zone.value = localZone;
+
+// An export's row replaces itself until its file is ready.
+async function follow(id) {
+  let row;
+  while ((row = document.getElementById(id))?.dataset.poll) {
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const response = await fetch(row.dataset.poll).catch(() => null);
+    if (response?.redirected || response?.status === 404) return null;
+    if (response?.ok) row.outerHTML = await response.text();
+  }
+  return row;
+}
+
+const wanted = new URLSearchParams(location.search).get("download");
+if (wanted) history.replaceState(null, "", location.pathname);
+for (const { id } of document.querySelectorAll("[id^=export-]")) {
+  follow(id).then((row) => id === `export-${wanted}` && row?.querySelector("a")?.click());
+}

@@ -1,0 +1,64 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from sessions_app import codes, joining
+from web import identity
+from web.forms.joining import CodeForm
+from web.forms.submitting import posted, submit
+from web.gate import open_to
+
+
+@open_to("anyone")
+def enter_code(request: HttpRequest) -> HttpResponse:
+    form = CodeForm(posted(request))
+    if _look_up(request, form):
+        return redirect("pick-name", codes.as_typed(form.cleaned_data["code"]))
+    return _code_page(request, form)
+
+
+@open_to("anyone")
+def pick_name(request: HttpRequest, code: str) -> HttpResponse:
+    form = CodeForm({"code": code})
+    invitation = _look_up(request, form)
+    if invitation is None:
+        return _code_page(request, form)
+    chosen = request.POST.get("participant", "")
+    if not (chosen.isdecimal() and len(chosen) < 20):
+        context = {"invitation": invitation, "seated": identity.player(request) is not None}
+        return render(request, "joining/names.html", context)
+    _give_up_seat(request)
+    _device, key = joining.claim(code, int(chosen), request.META["REMOTE_ADDR"])
+    response = redirect("play")
+    response.set_cookie(
+        identity.SEAT_COOKIE,
+        key,
+        max_age=joining.JOINING_WINDOW,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+    return response
+
+
+@open_to("anyone")
+@require_POST
+def leave(request: HttpRequest) -> HttpResponse:
+    _give_up_seat(request)
+    response = redirect("join")
+    response.delete_cookie(identity.SEAT_COOKIE)
+    return response
+
+
+def _look_up(request: HttpRequest, form: CodeForm) -> joining.Invitation | None:
+    return submit(form, lambda code: joining.look_up(code, request.META["REMOTE_ADDR"]))
+
+
+def _code_page(request: HttpRequest, form: CodeForm) -> HttpResponse:
+    context = {"form": form, "seated": identity.player(request) is not None}
+    return render(request, "joining/code.html", context)
+
+
+def _give_up_seat(request: HttpRequest) -> None:
+    if player := identity.player(request):
+        joining.remove_device(player, player.session_id, player.device_id)

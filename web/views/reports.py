@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from debrief import exporting
+from debrief.models import Export
+from debrief.reports.building import build_report
+from sessions_app.access import get_session
+from sessions_app.log import history, store
+from web.identity import StaffRequest
+
+RECENT_EXPORTS = 3
+
+
+def log(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    session = get_session(request.user, session_id)
+    logs = {ref.number: history.read_log(request.user, ref) for ref in store.tables_of(session)}
+    return render(request, "sessions/log.html", {"session": session, "logs": logs})
+
+
+def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    session = get_session(request.user, session_id)
+    context = {
+        "session": session,
+        "report": build_report(request.user, session_id),
+        "formats": Export.Format.choices,
+        "exports": session.exports.visible_to(request.user)[:RECENT_EXPORTS],
+    }
+    return render(request, "sessions/report.html", context)
+
+
+@require_POST
+def new_export(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    export = exporting.request_export(request.user, session_id, request.POST.get("format", ""))
+    return redirect(reverse("report", args=[session_id], query={"download": str(export.pk)}))
+
+
+def progress(request: StaffRequest, export_id: UUID) -> HttpResponse:
+    export = exporting.get_export(request.user, export_id)
+    return render(request, "sessions/export.html", {"export": export})
+
+
+def download(request: StaffRequest, export_id: UUID) -> FileResponse:
+    export = exporting.finished_export(request.user, export_id)
+    return FileResponse(export.file.open("rb"), as_attachment=True, filename=export.filename)
