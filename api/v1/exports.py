@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import FileResponse
+from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -53,7 +53,6 @@ class ExportFile(APIView):
         return super().perform_content_negotiation(request, force=True)  # accept any Accept
 
     @extend_schema(responses={(200, "application/pdf", "text/csv"): OpenApiTypes.BINARY})
-    def get(self, request: Request, export_id: UUID) -> FileResponse:
+    def get(self, request: Request, export_id: UUID) -> HttpResponse:
         """Download a finished export. Files are kept for a day."""
-        export = exporting.finished_export(staff(request), export_id)
-        return FileResponse(export.file.open("rb"), as_attachment=True, filename=export.filename)
+        return exporting.finished_export(staff(request), export_id).as_download()

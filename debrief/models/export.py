@@ -2,11 +2,15 @@ import uuid
 from typing import Self
 
 from django.db import models
+from django.http import HttpResponse
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from people.models import Staff
 from sessions_app.models import Session
+
+CONTENT_TYPES = {"pdf": "application/pdf", "csv": "text/csv; charset=utf-8"}
 
 
 class ExportQuerySet(models.QuerySet["Export"]):
@@ -51,6 +55,13 @@ class Export(models.Model):
         session = self.session
         day = session.starts_at.astimezone(session.group.organisation.zone).date()
         return f"{slugify(f'{day} {session.group} {session}', allow_unicode=True)}.{self.format}"
+
+    def as_download(self) -> HttpResponse:
+        # Read whole: a report is small, and under ASGI Django would buffer a stream anyway.
+        with self.file.open("rb") as file:
+            response = HttpResponse(file.read(), content_type=CONTENT_TYPES[self.format])
+        response["Content-Disposition"] = content_disposition_header(True, self.filename) or ""
+        return response
 
     @property
     def pending(self) -> bool:

@@ -65,7 +65,7 @@ def _objections(thoughts: Sequence[ThoughtView]) -> str:
     stayed = sum(thought.resisted for thought in thoughts)
     tried = stayed + sum(thought.fate == "pushed_away" for thought in thoughts)
     if tried < 2:
-        return _("It was the only one that your table tried to push away.")
+        return ""
     sentence = _("Your table tried to push away %(tried)d thoughts, and %(stayed)d stayed.")
     return sentence % {"tried": tried, "stayed": stayed}
 

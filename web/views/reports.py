@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -43,6 +43,5 @@ def progress(request: StaffRequest, export_id: UUID) -> HttpResponse:
     return render(request, "sessions/export.html", {"export": export})
 
 
-def download(request: StaffRequest, export_id: UUID) -> FileResponse:
-    export = exporting.finished_export(request.user, export_id)
-    return FileResponse(export.file.open("rb"), as_attachment=True, filename=export.filename)
+def download(request: StaffRequest, export_id: UUID) -> HttpResponse:
+    return exporting.finished_export(request.user, export_id).as_download()

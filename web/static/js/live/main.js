@@ -1,7 +1,7 @@
 import { connect } from "./connection.js";
 import { commandAccepted, noteFrame } from "./controls.js";
 import { answerReplied, restoreDrafts } from "./drafts.js";
-import { drawRegions, resetMenus } from "./regions.js";
+import { drawRegions, resetMenus, revealNews } from "./regions.js";
 import { showControls } from "./seats.js";
 import { forget } from "./store.js";
 import { setTimers } from "./timers.js";
@@ -28,6 +28,7 @@ connect({
   onFrame(frame, whole) {
     drawRegions(frame.regions ?? {}, whole);
     show(frame);
+    revealNews();
   },
   onReply(sent, reply) {
     if (sent.note.answer) answerReplied(sent.note.answer, sent.command.text, reply);

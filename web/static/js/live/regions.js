@@ -24,6 +24,17 @@ export function drawRegions(regions, whole) {
   }
 }
 
+const revealable = () => [...document.querySelectorAll("[data-reveal]")];
+let revealed = revealable().map(({ id }) => id);
+
+// Brings a new scene, contest or question into sight, unless someone is in the middle of typing.
+export function revealNews() {
+  const fresh = revealable().find(({ id }) => !revealed.includes(id));
+  revealed = revealable().map(({ id }) => id);
+  const field = document.activeElement;
+  if (!(field.matches("textarea") && field.value)) fresh?.scrollIntoView({ block: "nearest" });
+}
+
 // After a refusal, a menu still shows the choice that was not accepted.
 export function resetMenus() {
   for (const option of document.querySelectorAll("select[data-send] option")) {

@@ -1,0 +1,133 @@
+"""Sets up tables through the API, then plays them through the sockets as browsers do."""
+
+import asyncio
+import html
+import itertools
+import json
+import random
+import re
+import time
+from typing import Any
+
+import httpx
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Origin
+
+from benchmarks.server import AsideServer
+
+VOICES = ("romeo", "othello", "hamlet", "lady_macbeth", "falstaff")
+ACCOUNT = {"email": "sample@example.org", "password": "a sample password"}
+WORDS = "maybe they are all looking at me so I should just ask wait leave laugh first".split()  # noqa: SIM905
+# Closing moves are rare, so that scenes fill up as they do in a classroom.
+WEIGHTS = {"consequences": 0.6, "abandon": 0.01, "timeout": 0.05, "end": 0, "no": 0.3, "roll": 2, "settle": 2}
+
+_BUTTON = re.compile(r"""<button[^>]*?(?:data-for="([^"]*)"[^>]*?)?data-move='([^']*)'([^>]*)>""")
+_CHALLENGERS = re.compile(r'id="challenge" data-for="([^"]*)"')
+_request_ids = itertools.count()
+
+
+class School:
+    """One signed-in facilitator with one group."""
+
+    def __init__(self, server: AsideServer) -> None:
+        self.server = server
+        self.http = httpx.Client(base_url=server.url, trust_env=False, timeout=60)
+        key = server.setup_link.split("/")[-2]
+        names = {"name": "Sample Teacher", "organisation": "Sample School"}
+        token = self.call("POST", "setup/", key=key, **names, **ACCOUNT)["token"]
+        self.http.headers["Authorization"] = f"Token {token}"
+        csrf = self.http.get("/sign-in/").cookies["aside_csrf"]
+        self.http.post("/sign-in/", data={**ACCOUNT, "csrfmiddlewaretoken": csrf})
+        students = "\n".join(f"Student{number}" for number in range(len(VOICES)))
+        self.group = self.call("POST", "groups/", name="Sample group", names=students)["id"]
+
+    def call(self, method: str, path: str, **body: object) -> Any:
+        response = self.http.request(method, f"/api/v1/{path}", json=body or None)
+        return response.raise_for_status().json()
+
+    def start_session(self) -> tuple[str, dict[str, str]]:
+        """A session in play, and each voice's seat key."""
+        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"}
+        session = self.call("POST", "sessions/", group=self.group, **plan)["id"]
+        code = self.call("POST", f"sessions/{session}/open/")["code"]
+        keys = {}
+        for voice, name in zip(VOICES, self.call("GET", f"join/{code}/"), strict=True):
+            keys[voice] = self.call("POST", f"join/{code}/", participant=name["id"])["key"]
+            self.call("PUT", f"sessions/{session}/tables/1/seats/{name['id']}/", role=voice)
+        self.call("POST", f"sessions/{session}/start/")
+        return session, keys
+
+    async def socket(self, path: str, cookie: str) -> ClientConnection:
+        return await connect(
+            self.server.url.replace("http", "ws") + path,
+            origin=Origin(self.server.url),
+            additional_headers={"Cookie": cookie},
+            proxy=None,
+        )
+
+
+class Table:
+    """Six screens: the facilitator's and five students'."""
+
+    def __init__(self, school: School, seed: int) -> None:
+        self.school = school
+        self.session, self.keys = school.start_session()
+        self.random = random.Random(seed)
+        self.screens: dict[str, ClientConnection] = {}
+        self.regions: dict[str, str] = {}
+        self.context: dict[str, int] = {}
+        self.moves = 0
+
+    async def connect(self) -> None:
+        cookie = f"aside_staff={self.school.http.cookies['aside_staff']}"
+        self.screens["gm"] = await self.school.socket(f"/sessions/{self.session}/run/live", cookie)
+        for voice, key in self.keys.items():
+            self.screens[voice] = await self.school.socket("/play/live", f"aside_seat={key}")
+        await self._next_frames()
+
+    async def move(self) -> float:
+        """Make one random legal move, and return the seconds until the sixth screen had it."""
+        move = self._choose()
+        command = json.dumps({"do": "move", "id": str(next(_request_ids)), "table": 1, "move": move})
+        started = time.perf_counter()
+        await self.screens[move["by"]].send(command)
+        frames = await self._next_frames()
+        elapsed = time.perf_counter() - started
+        if error := msgspec.json.decode(frames[move["by"]])["reply"].get("error"):
+            raise RuntimeError(f"{move} was refused: {error}")
+        self.moves += 1
+        return elapsed
+
+    async def close(self) -> None:
+        await asyncio.gather(*(screen.close() for screen in self.screens.values()))
+        self.school.call("POST", f"sessions/{self.session}/pause/")
+        log = self.school.call("GET", f"sessions/{self.session}/tables/1/log/")
+        stored = sum(bool(line["move"]) for line in log)
+        if stored != self.moves:
+            raise RuntimeError(f"{self.moves} moves were acknowledged, but {stored} were stored")
+
+    async def _next_frames(self) -> dict[str, bytes]:
+        frames = {seat: await screen.recv(decode=False) for seat, screen in self.screens.items()}
+        frame = msgspec.json.decode(frames["gm"])
+        self.regions |= frame.get("regions", {})
+        self.context = frame["context"]
+        return frames
+
+    def _choose(self) -> dict[str, Any]:
+        page = "".join(self.regions[name] for name in ("story", "now", "actions", "host_actions"))
+        buttons = []
+        for seats, data, rest in _BUTTON.findall(page):
+            move = json.loads(html.unescape(data))
+            if move["move"] == "challenge":
+                seats = _CHALLENGERS.findall(page)[0]
+            if (movers := move.get("by", seats).split()) and "disabled" not in rest:
+                buttons.append((move, movers, "data-include" in rest))
+        weights = [WEIGHTS.get(move["move"], 1) for move, _movers, _typed in buttons]
+        move, movers, typed = self.random.choices(buttons, weights)[0]
+        if typed:
+            move["text"] = " ".join(self.random.choices(WORDS, k=self.random.randint(4, 18)))
+        if move["move"] == "challenge":
+            plan = re.findall(r'name="keep" value="(\d+)"', page)
+            move["keep"] = [int(number) for number in plan if self.random.random() < 0.5]
+        return {**move, "by": self.random.choice(movers), "context": self.context}
