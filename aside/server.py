@@ -1,5 +1,6 @@
 """`aside serve`: the web server, the live sockets and Celery in one process."""
 
+import gc
 import os
 import signal
 import socket
@@ -74,6 +75,8 @@ def serve(*, lan: bool, browser: bool) -> None:
     # uvicorn raises the signal again once it has stopped, which would cut off Celery's turn.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
+    config.load()
+    gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
     with embedded_celery(celery_app):
         Server(config).run([listener])
 

@@ -1,11 +1,9 @@
 """Sets up tables through the API, then plays them through the sockets as browsers do."""
 
 import asyncio
-import html
 import itertools
 import json
 import random
-import re
 import time
 from typing import Any
 
@@ -20,10 +18,17 @@ VOICES = ("romeo", "othello", "hamlet", "lady_macbeth", "falstaff")
 ACCOUNT = {"email": "sample@example.org", "password": "a sample password"}
 WORDS = "maybe they are all looking at me so I should just ask wait leave laugh first".split()  # noqa: SIM905
 # Closing moves are rare, so that scenes fill up as they do in a classroom.
-WEIGHTS = {"consequences": 0.6, "abandon": 0.01, "timeout": 0.05, "end": 0, "no": 0.3, "roll": 2, "settle": 2}
+WEIGHTS = {
+    "consequences": 0.6,
+    "abandon": 0.01,
+    "timeout": 0.05,
+    "end": 0,
+    "join": 0,
+    "no": 0.3,
+    "roll": 2,
+    "settle": 2,
+}
 
-_BUTTON = re.compile(r"""<button[^>]*?(?:data-for="([^"]*)"[^>]*?)?data-move='([^']*)'([^>]*)>""")
-_CHALLENGERS = re.compile(r'id="challenge" data-for="([^"]*)"')
 _request_ids = itertools.count()
 
 
@@ -75,7 +80,7 @@ class Table:
         self.session, self.keys = school.start_session()
         self.random = random.Random(seed)
         self.screens: dict[str, ClientConnection] = {}
-        self.regions: dict[str, str] = {}
+        self.offers: dict[str, list[str]] = {}
         self.context: dict[str, int] = {}
         self.moves = 0
 
@@ -89,7 +94,9 @@ class Table:
     async def move(self) -> float:
         """Make one random legal move, and return the seconds until the sixth screen had it."""
         move = self._choose()
-        command = json.dumps({"do": "move", "id": str(next(_request_ids)), "table": 1, "move": move})
+        command = json.dumps(
+            {"do": "move", "id": str(next(_request_ids)), "table": 1, "move": move}
+        )
         started = time.perf_counter()
         await self.screens[move["by"]].send(command)
         frames = await self._next_frames()
@@ -110,24 +117,27 @@ class Table:
     async def _next_frames(self) -> dict[str, bytes]:
         frames = {seat: await screen.recv(decode=False) for seat, screen in self.screens.items()}
         frame = msgspec.json.decode(frames["gm"])
-        self.regions |= frame.get("regions", {})
-        self.context = frame["context"]
+        self.offers, self.context = frame["offers"], frame["context"]
         return frames
 
     def _choose(self) -> dict[str, Any]:
-        page = "".join(self.regions[name] for name in ("story", "now", "actions", "host_actions"))
-        buttons = []
-        for seats, data, rest in _BUTTON.findall(page):
-            move = json.loads(html.unescape(data))
-            if move["move"] == "challenge":
-                seats = _CHALLENGERS.findall(page)[0]
-            if (movers := move.get("by", seats).split()) and "disabled" not in rest:
-                buttons.append((move, movers, "data-include" in rest))
-        weights = [WEIGHTS.get(move["move"], 1) for move, _movers, _typed in buttons]
-        move, movers, typed = self.random.choices(buttons, weights)[0]
-        if typed:
+        names = [name for name in self.offers if ":" not in name]
+        name = self.random.choices(names, [WEIGHTS.get(name, 1) for name in names])[0]
+        seat = self.random.choice(self.offers[name])
+        choices = [
+            key.removeprefix(f"{name}:")
+            for key, seats in self.offers.items()
+            if key.startswith(f"{name}:") and seat in seats
+        ]
+        move: dict[str, Any] = {"move": name, "by": seat, "context": self.context}
+        if name in ("scene", "open", "build", "challenge", "consequences"):
             move["text"] = " ".join(self.random.choices(WORDS, k=self.random.randint(4, 18)))
-        if move["move"] == "challenge":
-            plan = re.findall(r'name="keep" value="(\d+)"', page)
-            move["keep"] = [int(number) for number in plan if self.random.random() < 0.5]
-        return {**move, "by": self.random.choice(movers), "context": self.context}
+        if name == "challenge":
+            move["keep"] = [int(number) for number in choices if self.random.random() < 0.5]
+        elif name == "object":
+            move["thought"] = int(self.random.choice(choices))
+        elif name == "spend":
+            move["on"] = self.random.choice(choices)
+        elif name == "side":
+            move["for"] = self.random.random() < 0.5
+        return move

@@ -44,7 +44,9 @@ async def measure(school: School, turns: int) -> dict[str, dict[str, float]]:
     results = {}
     for name, tables, moves in (("one_table", 1, 600), ("twenty_tables", 20, 150)):
         runs = [await turn(school, tables, moves, seed) for seed in range(1, turns + 1)]
-        results[name] = {key: round(statistics.median(run[key] for run in runs), 2) for key in runs[0]}
+        results[name] = {
+            key: round(statistics.median(run[key] for run in runs), 2) for key in runs[0]
+        }
     return results
 
 

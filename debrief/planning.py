@@ -76,7 +76,9 @@ def _prompts(phases: Sequence[Phase], framework: Framework, table: Snapshot) -> 
             if moment := _best(question, unused):
                 unused = [other for other in unused if other.about != moment.about]
                 wording = question.moments[moment.kind]
-                prompt.text = " ".join(wording.format(lead=table.lesson.lead, **moment.facts).split())
+                prompt.text = " ".join(
+                    wording.format(lead=table.lesson.lead, **moment.facts).split()
+                )
                 prompt.quotes = msgspec.to_builtins(moment.quotes)
             prompts.append(prompt)
     return prompts

@@ -45,7 +45,7 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
             return _draft(snapshot, move)
 
     settle_overdue(ref)
-    return store.append(ref, actor, write, request_id, then=_debrief_if_over)
+    return store.append(ref, actor, write, request_id, if_over=stages.debrief_if_all_over)
 
 
 def settle_overdue(ref: TableRef) -> Snapshot:
@@ -53,7 +53,7 @@ def settle_overdue(ref: TableRef) -> Snapshot:
         due = snapshot.due(now)
         return _draft(snapshot, due.timer.move) if due and due.countdown.ran_out(now) else None
 
-    return store.append(ref, SYSTEM, write, then=_debrief_if_over)
+    return store.append(ref, SYSTEM, write, if_over=stages.debrief_if_all_over)
 
 
 def undo(actor: Actor, ref: TableRef, line: int, request_id: str | None = None) -> Snapshot:
@@ -109,8 +109,3 @@ def _draft(snapshot: Snapshot, move: Move) -> Draft:
     }
     dice: Dice = TypedDice(move.dice) if snapshot.pace.real_dice else SERVER_DICE
     return Draft(snapshot.game.decide(snapshot.state, move, dice), move.name, move.by, words)
-
-
-def _debrief_if_over(snapshot: Snapshot) -> None:
-    if snapshot.over:
-        stages.debrief_if_all_over(snapshot.ref.session_id)

@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from sessions_app import codes
+from sessions_app import codes, wording
 
 
 def environment(**options: Any) -> Environment:
@@ -26,7 +26,7 @@ def environment(**options: Any) -> Environment:
     env.install_gettext_callables(  # type: ignore[attr-defined]
         cache(translation.gettext), cache(translation.ngettext), newstyle=True
     )
-    env.globals.update(static=static, url=_url, get_messages=get_messages)
+    env.globals.update(static=static, url=_url, get_messages=get_messages, wording=wording)
     env.filters.update(when=_when, qr=_qr, spaced=codes.spaced)
     return env
 

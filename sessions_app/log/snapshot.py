@@ -69,6 +69,9 @@ class Snapshot(Struct, frozen=True):
     def roles_of(self, participant_id: int) -> list[str]:
         return [holder.role for holder in self.holders if holder.participant_id == participant_id]
 
+    def players(self, role: str) -> tuple[str, ...]:
+        return tuple([holder.name for holder in self.holders if holder.role == role])
+
     def view(self) -> Any:
         return self.game.view(self.state, self.words) if self.state else None
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
+from uuid import UUID
 
 import msgspec
 from django.core.exceptions import PermissionDenied
@@ -19,12 +20,12 @@ from msgspec.structs import replace
 
 from games.contract import Event
 from games.registry import GAMES
-from people.models import Staff
 from people.refusals import Refused
 from sessions_app import fanout
-from sessions_app.actors import Actor, Player, SharedScreen
+from sessions_app.actors import Actor
 from sessions_app.log import controls, folding
 from sessions_app.log.folding import Line
+from sessions_app.log.inserting import insert_line
 from sessions_app.log.snapshot import Holder, Snapshot, TableRef
 from sessions_app.models import Device, Entry, Seat, Session, Table
 
@@ -81,15 +82,15 @@ def append(
     actor: Actor,
     write: Callable[[Snapshot, datetime], Draft | None],
     request_id: str | None = None,
-    then: Callable[[Snapshot], None] | None = None,
+    if_over: Callable[[UUID], None] | None = None,
 ) -> Snapshot:
-    """Append what `write` drafts, if anything. `then` runs in the same transaction."""
+    """Append what `write` drafts, if anything. `if_over` commits with a game's last move."""
     snapshot = peek(ref)
     while True:
         try:
             now = timezone.now()
             draft = write(snapshot, now)
-            return _insert(snapshot, actor, draft, now, request_id, then) if draft else snapshot
+            return _insert(snapshot, actor, draft, now, request_id, if_over) if draft else snapshot
         except (IntegrityError, Refused, PermissionDenied):
             stale, snapshot = snapshot, read(ref)
             if request_id and already_done(snapshot.table_id, request_id):
@@ -122,38 +123,22 @@ def _insert(
     draft: Draft,
     now: datetime,
     request_id: str | None,
-    then: Callable[[Snapshot], None] | None,
+    if_over: Callable[[UUID], None] | None,
 ) -> Snapshot:
     line = Line(snapshot.number + 1, now, draft.move, draft.events, draft.words or {})
-    entry = Entry(
-        table_id=snapshot.table_id,
-        number=line.number,
-        at=now,
-        move=draft.move,
-        seat=draft.seat,
-        events=msgspec.to_builtins(draft.events),
-        words=line.words,
-        staff_id=_staff_id(actor),
-        participant_id=actor.participant_id if isinstance(actor, Player) else None,
-        request_id=request_id,
-    )
-    with transaction.atomic():
-        entry.save(force_insert=True)
-        if draft.move:
-            snapshot = folding.apply(snapshot, line)
-            _remember(snapshot)
-        else:
-            snapshot = read(snapshot.ref)
-        fanout.announce(*snapshot.ref)
-        if then:
-            then(snapshot)
-    return snapshot
-
-
-def _staff_id(actor: Actor) -> int | None:
-    if isinstance(actor, SharedScreen):
-        return actor.staff_id
-    return actor.pk if isinstance(actor, Staff) else None
+    after = folding.apply(snapshot, line) if draft.move else None
+    if after and not after.over and transaction.get_autocommit():
+        # The usual move is one statement, which is atomic by itself.
+        insert_line(snapshot.table_id, line, draft.seat, actor, request_id)
+        _keep(after)
+    else:
+        with transaction.atomic():
+            insert_line(snapshot.table_id, line, draft.seat, actor, request_id)
+            after = read(snapshot.ref)
+            if after.over and if_over:
+                if_over(after.ref.session_id)
+    fanout.announce(*after.ref)
+    return after
 
 
 def _any(lines: Sequence[Line], kind: type[Event]) -> bool:

@@ -27,11 +27,12 @@ class Entry(models.Model):
     events = models.JSONField()
     words = models.JSONField(default=dict, blank=True)
     # Who entered it. Both are empty for the clock, and for a student's pause.
+    # Neither has an index, which would slow every move.
     staff = models.ForeignKey(
         Staff, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     participant = models.ForeignKey(
-        "Participant", models.SET_NULL, null=True, blank=True, related_name="entries"
+        "Participant", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
     )
     request_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
 

@@ -1,10 +1,35 @@
+from collections.abc import Hashable
 from functools import cache
 from typing import Any
 
 from django.template import engines
+from markupsafe import Markup
+
+from sessions_app.content.shapes import Lesson
 
 
 @cache
 def macros(template: str) -> Any:
     """A template's macros as plain functions, which skips the cost of setting up a render."""
     return engines["jinja2"].env.get_template(template).module  # type: ignore[attr-defined]
+
+
+class Pen:
+    """Draws one table's pieces. A move changes few of them, so the rest are not drawn again."""
+
+    REMEMBERED = 100
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self._recent: dict[Hashable, Markup] = {}
+        self._older: dict[Hashable, Markup] = {}
+
+    def __call__(self, macro: Any, *arguments: Hashable) -> Markup:
+        key = (macro, arguments)
+        html = self._recent.get(key)
+        if html is None:
+            html = self._older[key] if key in self._older else macro(self.lesson, *arguments)
+            if len(self._recent) >= self.REMEMBERED:
+                self._older, self._recent = self._recent, {}
+            self._recent[key] = html
+        return html

@@ -23,6 +23,9 @@ class Frame(Struct, omit_defaults=True):
     timers: dict[str, Reading | None] = {}
     table: int | None = None
     roles: list[str] = []  # the seats that this screen may move for
+    offers: dict[str, list[str]] = {}  # who may make each move now, by "move" and "move:choice"
+    real_dice: bool = False
+    last_move: int | None = None
     context: dict[str, int] = {}
     reply: Reply | None = None
 

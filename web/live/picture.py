@@ -14,8 +14,8 @@ from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Device, Participant, Session, Stage
 from sessions_app.seating import open_roles
-from web.live.board import Board
-from web.live.drawing import macros
+from web.live.boards import Board
+from web.live.drawing import Pen, macros
 from web.live.frames import Frame, Viewer
 
 
@@ -45,7 +45,8 @@ class Picture:
         frame.timers["clock"] = reading(session.clock, now)
         if stage == Stage.PLAY:
             board = self._board(table, now)
-            frame.timers["table"], frame.context = board.timer, board.view.context
+            frame.timers["table"], frame.context = board.timer, board.context
+            frame.offers, frame.real_dice = board.offers, table.pace.real_dice
             frame.regions |= board.shared
             if isinstance(viewer, Player):
                 frame.roles = table.roles_of(viewer.participant_id)
@@ -53,12 +54,18 @@ class Picture:
                 frame.roles = [*table.seats, table.game.host]
                 frame.regions |= board.host
             if isinstance(viewer, Staff):
-                frame.regions |= board.facilitator
+                frame.last_move = table.last_move
+                frame.regions["pace"] = self.pen(macros("live/clock.html").pace, table.pace)
         return frame
 
     def quiet_for(self, now: datetime) -> float | None:
         waits = [store.peek(ref).quiet_for(now) for ref in self.tables]
         return min((wait for wait in waits if wait is not None), default=None)
+
+    @cached_property
+    def pen(self) -> Pen:
+        assert self.session
+        return Pen(self.session.lesson)
 
     @cached_property
     def people(self) -> list[Participant]:
@@ -86,7 +93,7 @@ class Picture:
     def _board(self, table: Snapshot, now: datetime) -> Board:
         key, board = self._boards.get(table.ref, (None, None))
         if board is None or key != (table.number, now):
-            board = Board(table, now)
+            board = Board(table, now, self.pen)
             self._boards[table.ref] = ((table.number, now), board)
         return board
 

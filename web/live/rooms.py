@@ -62,12 +62,15 @@ class Room:
         self.screens: set[Screen] = set()
         self.picture: Picture | None = None
         self.alarm: asyncio.TimerHandle | None = None
-        # These two are set by whichever thread made a change.
+        # These are set by whichever thread made a change.
         self.changed = False
         self.outdated = False
+        self.flush_due = False
 
     def flush(self, asker: Screen | None = None, reply: Reply | None = None) -> None:
-        everyone, self.changed = self.changed, False
+        self.flush_due = False
+        if everyone := self.changed:
+            self.changed = False
         screens = self.screens if everyone else {asker} if asker else set()
         if not screens:
             return
@@ -117,8 +120,10 @@ def leave(screen: Screen) -> None:
 def receive(screen: Screen, raw: str | bytes) -> None:
     if time.monotonic() - screen.checked > TRUST_SECONDS:
         screen.recheck()
+    room = _rooms[screen.session_id]
+    room.flush_due = True  # the flush below will cover whatever the command changes
     reply = commands.perform(screen.viewer, screen.session_id, raw) if screen.viewer else None
-    _rooms[screen.session_id].flush(screen, reply)
+    room.flush(screen, reply)
 
 
 def _on_change(change: fanout.Change) -> None:
@@ -126,7 +131,9 @@ def _on_change(change: fanout.Change) -> None:
         if change.table is None:
             room.outdated = True
         room.changed = True
-        _in_background(room.flush)
+        if not room.flush_due:
+            room.flush_due = True
+            _in_background(room.flush)
 
 
 def _in_background(job: Callable[[], None]) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
@@ -29,20 +28,21 @@ async def live_socket(
     scope: Message, receive: Callable[[], Awaitable[Message]], send: Send
 ) -> None:
     loop = asyncio.get_running_loop()
-    on_live_thread = partial(loop.run_in_executor, rooms.live_thread)
     await receive()
-    screen = await on_live_thread(_admit, scope, asyncio.Queue())
+    screen = await loop.run_in_executor(rooms.live_thread, _admit, scope, asyncio.Queue())
     if screen is None:
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept"})
     writer = asyncio.create_task(_write(screen.outbox, send))
     try:
-        await on_live_thread(rooms.enter, screen, loop)
+        job = rooms.live_thread.submit(rooms.enter, screen, loop)
         while (message := await receive())["type"] == "websocket.receive":
-            await on_live_thread(
-                rooms.receive, screen, message.get("text") or message.get("bytes") or ""
-            )
+            # One command at a time, but waiting only if need be saves waking the loop for each.
+            if not job.done() or job.exception():
+                await asyncio.wrap_future(job)
+            raw = message.get("text") or message.get("bytes") or ""
+            job = rooms.live_thread.submit(rooms.receive, screen, raw)
     finally:
         writer.cancel()
         rooms.live_thread.submit(rooms.leave, screen)

@@ -2,17 +2,12 @@
 
 import { send } from "./connection.js";
 import { clearIfUnchanged } from "./drafts.js";
-import { actingSeat } from "./seats.js";
+import { acting, latest } from "./seats.js";
 import { kept } from "./store.js";
 import { complain, fits } from "./trouble.js";
 
 // Long enough that a double tap is one press, even when the first has been answered.
 const REST_MS = 450;
-let latest = {};
-
-export function noteFrame(frame) {
-  latest = frame;
-}
 
 function fieldValues(fields) {
   const values = {};
@@ -29,10 +24,9 @@ function fieldValues(fields) {
 
 function askDice(rollers) {
   const dialog = document.getElementById("real-dice");
-  const own = document.querySelector(`[data-act="${actingSeat()}"] b`)?.textContent;
-  const rows = rollers.map((name) => {
+  const rows = rollers.map((seat) => {
     const row = dialog.querySelector("template").content.cloneNode(true);
-    row.querySelector("b").textContent = name ?? own;
+    row.querySelector("b").textContent = document.querySelector(`[data-act="${seat}"] b`).textContent;
     return row;
   });
   dialog.querySelector(".columns").replaceChildren(...rows);
@@ -51,9 +45,9 @@ async function press(control) {
   const fields = include ? [...document.querySelectorAll(include)] : [];
   let command = { ...JSON.parse(source), ...fieldValues(fields) };
   if (move) {
-    command = { do: "move", move: { by: actingSeat(), context: latest.context, ...command } };
-    const names = JSON.parse(rollers ?? "[]");
-    if (names.length && !(command.move.dice = await askDice(names))) return;
+    command = { do: "move", move: { by: acting, context: latest.context, ...command } };
+    const seats = latest.real_dice && rollers ? rollers.replace("*", acting).split(" ") : null;
+    if (seats && !(command.move.dice = await askDice(seats))) return;
   }
   complain(null);
   if (!fits(command)) return;

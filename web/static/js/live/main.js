@@ -1,5 +1,5 @@
 import { connect } from "./connection.js";
-import { commandAccepted, noteFrame } from "./controls.js";
+import { commandAccepted } from "./controls.js";
 import { answerReplied, restoreDrafts } from "./drafts.js";
 import { drawRegions, resetMenus, revealNews } from "./regions.js";
 import { showControls } from "./seats.js";
@@ -16,8 +16,7 @@ function show(frame) {
     complain(null);
     scrollTo(0, 0);
   }
-  noteFrame(frame);
-  showControls(frame.roles ?? []);
+  showControls(frame);
   setTimers(frame.timers ?? {});
   restoreDrafts();
 }

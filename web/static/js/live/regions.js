@@ -1,6 +1,6 @@
 // Morphs the server's HTML into the page, leaving alone whatever belongs to the person using it.
 
-const LOCAL = new Set(["open", "checked", "aria-disabled"]);
+const LOCAL = new Set(["open", "checked", "hidden", "aria-disabled"]);
 const shown = {};
 
 const options = {
@@ -9,7 +9,7 @@ const options = {
     beforeNodeMorphed: (node) => !node.matches?.("[data-keep]"),
     // Hiding a control even for a moment would take the focus from it.
     beforeAttributeUpdated: (name, node) =>
-      !(LOCAL.has(name) || (name === "hidden" && node.dataset.for) || (name === "disabled" && node.dataset.act)),
+      !LOCAL.has(name) && !(name === "disabled" && node.dataset.act),
   },
 };
 

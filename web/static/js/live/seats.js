@@ -1,12 +1,12 @@
-// Every screen gets the same table. This shows the controls of the seat that it is playing.
+// Every screen gets the same table. This shows the controls of the seat that it is playing:
+// `data-if` names a move that must be on offer to it, and `data-for` lists the seats it is meant for.
 
-let roles = [];
-let acting = null;
+export let latest = {};
+export let acting = null;
 
-export const actingSeat = () => acting;
-
-export function showControls(playable = roles) {
-  roles = playable;
+export function showControls(frame = latest) {
+  latest = frame;
+  const { roles = [], offers = {}, last_move: line } = frame;
   const seats = [...document.querySelectorAll("[data-act]")];
   const choices = seats.map((seat) => seat.dataset.act).filter((seat) => roles.includes(seat));
   if (!choices.includes(acting)) acting = choices[0] ?? null;
@@ -15,9 +15,17 @@ export function showControls(playable = roles) {
     seat.setAttribute("aria-pressed", seat.dataset.act === acting);
   }
   // The host's part has no button: whoever holds it always sees its controls.
-  const showing = [acting, ...roles.filter((role) => role === "gm")];
-  for (const control of document.querySelectorAll("[data-for]")) {
-    control.hidden = !control.dataset.for.split(" ").some((seat) => showing.includes(seat));
+  const playing = [acting, ...roles.filter((role) => role === "gm")];
+  for (const control of document.querySelectorAll("[data-if], [data-for]")) {
+    const { if: move, for: meantFor } = control.dataset;
+    control.hidden = !playing.some(
+      (seat) => (!move || offers[move]?.includes(seat)) && (meantFor?.split(" ").includes(seat) ?? true),
+    );
+  }
+  const undo = document.getElementById("undo");
+  if (undo) {
+    undo.disabled = !line;
+    undo.dataset.send = JSON.stringify({ do: "undo", line });
   }
 }
 

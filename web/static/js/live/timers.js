@@ -12,7 +12,10 @@ export function setTimers(latest) {
 function draw() {
   for (const element of document.querySelectorAll("[data-timer]")) {
     const reading = readings[element.dataset.timer];
-    if (!reading) continue;
+    if (!reading) {
+      element.textContent = "";
+      continue;
+    }
     const elapsed = reading.paused ? 0 : (performance.now() - readAt) / 1000;
     let seconds = Math.ceil(reading.seconds_left - elapsed);
     if (element.dataset.timer !== "clock") seconds = Math.max(seconds, 0);

@@ -1,0 +1,34 @@
+"""A table in play, drawn once for all of its screens.
+
+The HTML holds every control, each marked with the move that it makes. The game's offers travel
+beside it, and a screen shows just the controls that are on offer to the seat that it is playing.
+"""
+
+from datetime import datetime
+
+from sessions_app.clock import reading
+from sessions_app.log.snapshot import Snapshot
+from web.live.boards import screwed
+from web.live.drawing import Pen, macros
+
+_GAMES = {"screwed": screwed}
+
+
+class Board:
+    def __init__(self, table: Snapshot, now: datetime, draw: Pen) -> None:
+        view, due, warning = table.view(), table.due(now), table.warning(now)
+        self.context: dict[str, int] = view.context
+        self.timer = reading(due.countdown, now) if due else None
+        self.offers: dict[str, list[str]] = {}
+        for offer in table.offers(now):
+            self.offers.setdefault(offer.move, []).append(offer.by)
+            for choice in offer.choices:
+                self.offers.setdefault(f"{offer.move}:{choice}", []).append(offer.by)
+
+        game, clock = _GAMES[table.lesson.game], macros("live/clock.html")
+        wrapping_up = due is not None and due.timer.kind == "wrap_up"
+        self.shared: dict[str, str] = {
+            "notice": draw(clock.play_notice, table.clock.paused, warning, wrapping_up),
+            **game.shared_regions(draw, table, view),
+        }
+        self.host: dict[str, str] = game.host_regions(draw, view)
