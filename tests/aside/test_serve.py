@@ -1,0 +1,83 @@
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+import redis
+
+from benchmarks.client import School
+from benchmarks.server import AsideServer, free_port
+
+
+def eventually(check):
+    for _ in range(600):
+        if result := check():
+            return result
+        time.sleep(0.05)
+    pytest.fail("It never happened.")
+
+
+def accepts(host, port):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0
+
+
+def export_pdf(school):
+    session, _keys = school.start_session()
+    school.call("POST", f"sessions/{session}/stop/")
+    export = school.call("POST", f"sessions/{session}/exports/", format="pdf")["id"]
+    eventually(lambda: school.call("GET", f"exports/{export}/")["status"] == "done")
+    return school.http.get(f"/api/v1/exports/{export}/file/").content
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and permissions")
+def test_it_starts_from_nothing_runs_tasks_and_stops_cleanly(tmp_path):
+    with AsideServer(tmp_path) as server:
+        assert httpx.get(server.setup_link, trust_env=False).status_code == 200
+        assert export_pdf(School(server)).startswith(b"%PDF")
+        assert httpx.get(server.setup_link, trust_env=False).is_redirect
+        assert server.stop() == 0
+    assert not any(path.stat().st_mode & 0o077 for path in (server.data, *server.data.rglob("*")))
+    assert server.output.read_text().rstrip().endswith("Press Ctrl+C to stop.")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
+def test_it_listens_beyond_this_computer_only_once_allowed_and_remembers(tmp_path):
+    with AsideServer(tmp_path) as server:
+        school = School(server)
+        assert not accepts("127.0.0.2", server.port)
+        school.call("PUT", "network/", open=True)
+        eventually(lambda: accepts("127.0.0.2", server.port))
+        server.kill()
+        server.start()
+        eventually(lambda: accepts("127.0.0.2", server.port))
+        school.call("PUT", "network/", open=False)
+        eventually(
+            lambda: not accepts("127.0.0.2", server.port) and accepts("127.0.0.1", server.port)
+        )
+
+
+def test_a_port_in_use_gets_a_plain_message(tmp_path):
+    server = AsideServer(tmp_path)
+    with (
+        socket.create_server(("127.0.0.1", server.port)),
+        pytest.raises(RuntimeError, match="--port"),
+    ):
+        server.start()
+    assert "Traceback" not in server.output.read_text()
+
+
+def test_tasks_go_through_redis_when_it_is_configured(tmp_path, program):
+    port = free_port()
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as broker:
+        try:
+            eventually(lambda: accepts("127.0.0.1", port))
+            with AsideServer(tmp_path, {"REDIS_URL": f"redis://127.0.0.1:{port}"}) as server:
+                assert export_pdf(School(server)).startswith(b"%PDF")
+            assert redis.Redis("127.0.0.1", port).info("commandstats")["cmdstat_lpush"]["calls"]
+        finally:
+            broker.kill()

@@ -1,0 +1,69 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.client import ACCOUNT
+
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 360, "height": 740}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def sees(page, text):
+    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+def think(page, text, button="Build"):
+    page.locator("#thought").fill(text)
+    press(page, button)
+    expect(page.locator("#thought")).to_have_value("")
+
+
+def check_page(page):
+    """It passes axe, and nothing sticks out sideways."""
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+class Room:
+    """A session already in play, set up through the API."""
+
+    def __init__(self, school, device):
+        self.school, self.device, self.url = school, device, school.server.url
+        self.session, self.keys = school.start_session()
+        self.call("PUT", "tables/1/pace/", opening_seconds=0, contest_seconds=0)
+
+    def call(self, method, path, **body):
+        return self.school.call(method, f"sessions/{self.session}/{path}", **body)
+
+    def move(self, by, move, **fields):
+        return self.call("POST", "tables/1/moves/", by=by, move=move, **fields)
+
+    def student(self, voice, prepare=None):
+        page = self.device()
+        page.context.add_cookies(
+            [{"name": "aside_seat", "value": self.keys[voice], "url": self.url}]
+        )
+        if prepare:
+            prepare(page)
+        page.goto(f"{self.url}/play/")
+        return page
+
+    def facilitator(self):
+        page = self.device(LAPTOP)
+        page.goto(f"{self.url}/sessions/{self.session}/run/")
+        page.get_by_label("Email").fill(ACCOUNT["email"])
+        page.get_by_label("Password").fill(ACCOUNT["password"])
+        press(page, "Sign in")
+        return page
+
+    def go_to_phase(self, position):
+        self.call("POST", "stop/")
+        self.call("PUT", "debrief/phase/", position=position)
+
+    def answers(self, position):
+        prompt = self.call("GET", "debrief/")["phases"][position]["prompts"][0]
+        return [answer["text"] for answer in prompt["answers"]]

@@ -1,0 +1,103 @@
+"""Sample people, and a session that a test can steer in a line or two."""
+
+from django.utils import timezone
+
+from debrief.reading import read_debrief
+from people import groups
+from people.models import Organisation, Staff
+from sessions_app import joining, playing, scheduling, seating, stages
+from sessions_app.log.controls import Pace
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Entry, Session
+
+PASSWORD = "a sample password"
+NAMES = "Ana Sample\nBen Sample\nCy Sample\nDee Sample"
+VOICES = {"Ana": "romeo", "Ben": "othello", "Cy": "hamlet"}
+
+
+def make_staff(name):
+    school = Organisation.objects.create(name=f"{name}'s school", time_zone="America/Chicago")
+    staff = Staff(organisation=school, name=f"Sample {name}", email=f"{name}@example.org")
+    staff.set_password(PASSWORD)
+    staff.save()
+    return staff
+
+
+class Lesson:
+    def __init__(self, teacher, names=NAMES, kind="class", **plan):
+        self.teacher = teacher
+        self.group = groups.create_group(teacher, name="Sample group", names=names, kind=kind)
+        self.plan = {
+            "group": self.group.pk,
+            "scenario": "a-seat-at-lunch",
+            "starts_at": timezone.now(),
+            "play_minutes": 30,
+            "debrief_minutes": 30,
+            "real_dice": True,
+        } | plan
+        self.id = scheduling.schedule(teacher, **self.plan).pk
+        self.ref = TableRef(self.id, 1)
+        self.players = {}
+        self.keys = {}
+
+    @property
+    def session(self):
+        return Session.objects.get(pk=self.id)
+
+    @property
+    def table(self):
+        return playing.look(self.teacher, self.ref)
+
+    @property
+    def lines(self):
+        return Entry.objects.filter(table__session=self.id).count()
+
+    def participant(self, name):
+        return self.session.participants.get(name=name)
+
+    def open(self):
+        stages.open_session(self.teacher, self.id)
+        return self
+
+    def join(self, name, role=None):
+        person = self.participant(name)
+        _device, key = joining.claim(person.code or self.session.code, person.pk, "127.0.0.1")
+        player = self.players[name] = joining.identify(key)
+        self.keys[name] = key
+        if role:
+            seating.seat(player, self.ref, person.pk, role)
+        return player
+
+    def start(self):
+        for name, role in VOICES.items():
+            self.join(name, role)
+        stages.start_play(self.teacher, self.id)
+        return self
+
+    def pace(self, **pace):
+        playing.set_pace(self.teacher, self.ref, Pace(**pace))
+
+    def move(self, who, move, request_id=None, **fields):
+        """`who` is a student's name, or a seat for the teacher to move for."""
+        actor = self.players.get(who, self.teacher)
+        data = {"by": VOICES.get(who, who), "move": move, **fields}
+        return playing.make_move(actor, self.ref, data, request_id)
+
+    def begin_scene(self):
+        self.move("gm", "scene", text="The tray tips.")
+        self.move("Ana", "open", text="Catch it!")
+        return self.move("Ben", "build", text="Someone pushed me.")
+
+    def play_scene(self):
+        self.begin_scene()
+        self.move("Cy", "object", thought=2, dice=[9])
+        self.move("gm", "settle")
+        self.move("Cy", "build", text="Pretend it is not mine.")
+        self.move("Ana", "object", thought=3, dice=[3])
+        self.move("gm", "settle")
+        self.move("gm", "consequences", text="A cook hands over a cloth.")
+        return self
+
+    def debrief(self, actor=None):
+        stages.stop_play(self.teacher, self.id)
+        return read_debrief(actor or self.teacher, self.id)

@@ -1,0 +1,74 @@
+import os
+import shutil
+
+import pytest
+import time_machine
+from django.core.cache import cache
+from django.test import Client
+from django.utils import timezone
+from hypothesis import settings as hypothesis_settings
+
+from sessions_app import network
+from sessions_app.actors import SYSTEM
+from tests.cast import Lesson, make_staff
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that only some tests need. CI must have it."""
+
+    def find(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+        return path
+
+    return find
+
+
+@pytest.fixture(autouse=True)
+def _forget_rates():
+    cache.clear()
+
+
+@pytest.fixture
+def teacher(transactional_db):
+    """Tests commit for real, since caches and screens act only on a commit."""
+    yield make_staff("teacher")
+    network.set_open(SYSTEM, False)
+
+
+@pytest.fixture
+def stranger(teacher):
+    return make_staff("stranger")
+
+
+@pytest.fixture
+def lobby(teacher):
+    return Lesson(teacher).open()
+
+
+@pytest.fixture
+def lesson(lobby):
+    """Ana, Ben and Cy are playing Romeo, Othello and Hamlet. Dee has not joined."""
+    return lobby.start()
+
+
+@pytest.fixture
+def wait():
+    with time_machine.travel(timezone.now(), tick=False) as traveller:
+        yield traveller.shift
+
+
+@pytest.fixture
+def browser_of():
+    def client_for(staff=None, **extra):
+        client = Client(**{"HTTP_HOST": "localhost"} | extra)
+        if staff:
+            client.force_login(staff)
+        return client
+
+    return client_for

@@ -1,0 +1,37 @@
+"""Every route, with its placeholders filled in from a real session."""
+
+import re
+
+from django.urls import URLResolver, get_resolver
+
+from debrief import exporting
+from people import tokens
+
+
+def routes(patterns=None, prefix="/"):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern), pattern.callback
+
+
+def filler(lesson):
+    prompt = lesson.debrief().phases[1].prompts[0]
+    export = exporting.request_export(lesson.teacher, lesson.id, "csv")
+    exporting.make_export(export.pk)
+    ben = lesson.players["Ben"]
+    values = {
+        "session_id": lesson.id,
+        "group_id": lesson.group.pk,
+        "student_id": lesson.participant("Ben").student_id,
+        "participant_id": ben.participant_id,
+        "device_id": ben.device_id,
+        "prompt_id": prompt.id,
+        "export_id": export.pk,
+        "prefix": tokens.issue_token(lesson.teacher)[0].token_key,
+        "number": 1,
+        "code": lesson.session.code,
+        "key": "used",
+    }
+    return lambda route: re.sub(r"<\w+:(\w+)>", lambda found: str(values[found[1]]), route)

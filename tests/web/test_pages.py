@@ -1,0 +1,95 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from people.models import Group
+from sessions_app import network
+from sessions_app.models import Session
+from tests.cast import Lesson
+
+
+def plan(lesson, **changes):
+    when = {"date": "2027-03-07", "time": "15:00"}
+    return {**lesson.plan, "starts_at": "", **when, **changes}
+
+
+def test_a_session_is_scheduled_and_moved_in_the_schools_time_zone(teacher, browser_of):
+    lesson, client = Lesson(teacher), browser_of(teacher)
+    page = client.post("/sessions/new/", plan(lesson)).url
+    session = Session.objects.exclude(pk=lesson.id).get()
+    assert session.starts_at == datetime(2027, 3, 7, 21, tzinfo=UTC)
+    assert 'value="15:00"' in client.get(f"{page}edit/").text
+    client.post(f"{page}edit/", plan(lesson, date="2027-03-14"))
+    session.refresh_from_db()
+    assert session.starts_at == datetime(2027, 3, 14, 20, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "sentence"),
+    [
+        ({"date": "2027-03-14", "time": "02:30"}, "couldn’t be interpreted"),
+        ({"date": "0027-03-14"}, "Check the year"),
+        ({"play_minutes": "0"}, "greater than or equal to 1"),
+    ],
+)
+def test_a_bad_plan_gets_a_sentence(teacher, browser_of, wrong, sentence):
+    lesson = Lesson(teacher)
+    assert sentence in browser_of(teacher).post("/sessions/new/", plan(lesson, **wrong)).text
+    assert Session.objects.count() == 1
+
+
+def test_a_refused_list_of_names_stays_in_the_form(teacher, browser_of):
+    typed = {"name": "9B", "kind": "class", "names": "Ana, Ben"}
+    page = browser_of(teacher).post("/groups/new/", typed).text
+    assert "one student or two" in page
+    assert "\nAna, Ben</textarea>" in page
+    assert not Group.objects.exists()
+
+
+def test_there_is_no_qr_code_until_it_leads_somewhere(lobby, browser_of, monkeypatch):
+    client, run = browser_of(lobby.teacher), f"/sessions/{lobby.id}/run/"
+    assert "<svg" not in client.get(run).text
+    monkeypatch.setattr(network, "addresses", lambda: ["http://192.0.2.1:8000"])
+    page = client.get(run).text
+    assert "<svg" in page
+    assert "192.0.2.1:8000/join" in page
+
+
+def test_typed_text_stays_text_on_every_page(teacher, browser_of):
+    markup = "<img/src=x>'"
+    lesson = Lesson(teacher, names=f"Ana\nBen\nCy\n{markup}").open().start()
+    lesson.move("gm", "scene", text=markup)
+    lesson.move("Ana", "open", text=markup)
+    client = browser_of(teacher)
+    pages = [client.get(f"/sessions/{lesson.id}/run/"), client.get(f"/join/{lesson.session.code}/")]
+    lesson.debrief()
+    pages += [client.get(f"/sessions/{lesson.id}/{tab}/") for tab in ("run", "log", "report")]
+    for page in pages:
+        assert "&lt;img/src=x&gt;&#39;" in page.text
+        assert markup not in page.text
+
+
+def test_students_see_only_preferred_names(teacher, browser_of):
+    lesson = Lesson(teacher, names="Robert (Ana) Diaz\nBen\nCy").open().start()
+    client = browser_of()
+    client.cookies["aside_seat"] = lesson.keys["Ben"]
+    for page in (client.get("/play/"), client.get(f"/join/{lesson.session.code}/")):
+        assert "Ana" in page.text
+        assert "Robert" not in page.text
+
+
+def test_query_counts_do_not_grow_with_rows(teacher, browser_of):
+    def queries(lesson):
+        lesson.debrief()
+        tabs = [f"/sessions/{lesson.id}/{tab}/" for tab in ("run", "log", "report")]
+        with CaptureQueriesContext(connection) as captured:
+            for url in ("/", "/groups/", *tabs):
+                assert client.get(url).status_code == 200
+        return len(captured)
+
+    client = browser_of(teacher)
+    small = queries(Lesson(teacher).open().start())
+    crowd = "Ana\nBen\nCy\n" + "Sam\n" * 30
+    assert queries(Lesson(teacher, names=crowd).open().start().play_scene().play_scene()) == small

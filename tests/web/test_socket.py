@@ -1,0 +1,109 @@
+"""The live socket, against a real server."""
+
+import json
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks.client import School
+from benchmarks.server import AsideServer
+
+
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    with AsideServer(tmp_path_factory.mktemp("socket")) as server:
+        yield School(server)
+    assert "Traceback" not in server.output.read_text()
+
+
+def open_socket(school, path, cookie, origin=None):
+    url = school.server.url
+    headers = {"Cookie": cookie}
+    return connect(
+        f"ws{url[4:]}{path}", origin=origin or url, additional_headers=headers, proxy=None
+    )
+
+
+def frame_where(socket, wanted):
+    while not wanted(frame := json.loads(socket.recv(timeout=20))):
+        pass
+    return frame
+
+
+def test_only_our_own_pages_with_the_right_cookie_get_a_socket(school):
+    session, keys = school.start_session()
+    seat, staff = f"aside_seat={keys['romeo']}", f"aside_staff={school.http.cookies['aside_staff']}"
+    for path, cookie, origin in (
+        ("/play/live", seat, "http://example.org"),
+        (f"/sessions/{session}/run/live", staff, "http://example.org"),
+        ("/play/live", "aside_seat=guess", None),
+        (f"/sessions/{session}/run/live", seat, None),
+        ("/groups/", staff, None),
+    ):
+        with pytest.raises(InvalidStatus), open_socket(school, path, cookie, origin):
+            pass
+
+
+def test_a_move_through_the_api_reaches_a_socket_with_only_what_changed(school):
+    session, keys = school.start_session()
+    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+        assert "seats" in json.loads(socket.recv())["regions"]
+        school.call(
+            "POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene", text="Rain."
+        )
+        regions = json.loads(socket.recv(timeout=20))["regions"]
+    assert "Rain." in regions["scene"]
+    assert "seats" not in regions
+    assert "host" not in regions
+
+
+def test_the_clock_moves_without_being_asked(school):
+    session, keys = school.start_session()
+    school.call("PUT", f"sessions/{session}/tables/1/pace/", opening_seconds=1)
+    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+        school.call("POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene")
+        frame = frame_where(socket, lambda frame: frame["regions"].get("ending"))
+    assert "frozen" in frame["regions"]["ending"]
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "",
+        "[" * 50_000,
+        b"\xff\xfe",
+        '{"id": "1", "do": "explode"}',
+        '{"id": "1", "do": "move", "move": {"by": "romeo", "move": "open", "text": "\\ud800"}}',
+        '{"id": "1", "do": "move", "table": 99999999999999999999, "move": {}}',
+        '{"id": "1", "do": "seat", "participant": 99999999999999999999, "role": null}',
+        '{"id": "1", "do": "network", "open": true}',
+        '{"id": "1", "do": "stop"}',
+    ],
+    ids=range(9),
+)
+def test_a_bad_frame_gets_a_sentence_and_the_socket_carries_on(school, raw):
+    _session, keys = school.start_session()
+    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+        socket.send(raw)
+        assert frame_where(socket, lambda frame: "reply" in frame)["reply"]["error"].endswith(".")
+        socket.send('{"id": "2", "do": "sync"}')
+        assert frame_where(socket, lambda frame: "reply" in frame)["stage"] == "play"
+
+
+def test_a_removed_device_is_sent_nothing_more_of_the_game(school):
+    session, keys = school.start_session()
+    people = school.call("GET", f"sessions/{session}/participants/")
+    device = next(person for person in people if person["roles"] == ["romeo"])["devices"][0]["id"]
+    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+        socket.recv()
+        school.http.delete(f"/api/v1/sessions/{session}/devices/{device}/")
+        frame_where(socket, lambda frame: frame["stage"] == "gone")
+        school.call(
+            "POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene", text="Rain."
+        )
+        socket.send('{"id": "1", "do": "sync"}')
+        assert frame_where(socket, lambda frame: frame["stage"] != "gone" or "reply" in frame) == {
+            "stage": "gone",
+            "reply": {"id": "1"},
+        }
