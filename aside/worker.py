@@ -20,7 +20,7 @@ def embedded_celery(app: Celery) -> Iterator[None]:
     try:
         yield
     finally:
-        beat.stop()
+        beat.service.stop()  # without waiting: it holds nothing, and may be asleep
         # The worker's loop watches for an exit code here.
         state.should_stop = 0  # type: ignore[assignment]
         working.join(timeout=10)

@@ -137,6 +137,7 @@ def _insert(
             after = read(snapshot.ref)
             if after.over and if_over:
                 if_over(after.ref.session_id)
+                after = read(snapshot.ref)
     fanout.announce(*after.ref)
     return after
 
