@@ -7,21 +7,17 @@ from typing import Any
 
 from celery import Celery
 from celery.beat import EmbeddedService
-from celery.worker import WorkController, state
+from celery.worker import WorkController
 
 
 @contextmanager
 def embedded_celery(app: Celery) -> Iterator[None]:
     worker = WorkController(app=app, pool_cls="threads", concurrency=2, use_eventloop=False)
-    working = threading.Thread(target=worker.start, name="Celery", daemon=True)
     beat: Any = EmbeddedService(app, thread=True)
-    working.start()
+    threading.Thread(target=worker.start, name="Celery", daemon=True).start()
     beat.start()
     try:
         yield
     finally:
-        beat.service.stop()  # without waiting: it holds nothing, and may be asleep
-        # The worker's loop watches for an exit code here.
-        state.should_stop = 0  # type: ignore[assignment]
-        working.join(timeout=10)
-        state.should_stop = None
+        # Python waits for running tasks as it exits. Queued ones are rows, swept up next time.
+        beat.service.stop()
