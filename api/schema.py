@@ -25,11 +25,12 @@ _components: dict[str, Any] = {
 }
 
 
-def shape(kind: Any) -> dict[str, Any]:
+def shape(kind: Any, prefix: str = "") -> dict[str, Any]:
+    """The prefix keeps apart structs of the same name, such as two games' moves."""
     (schema,), parts = msgspec.json.schema_components(
-        [kind], ref_template="#/components/schemas/{name}"
+        [kind], ref_template=f"#/components/schemas/{prefix}{{name}}"
     )
-    _components.update(parts)
+    _components.update({prefix + name: part for name, part in parts.items()})
     return schema
 
 

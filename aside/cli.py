@@ -1,6 +1,7 @@
 import argparse
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import django
@@ -17,12 +18,27 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="aside", description="Role-play and debrief sessions.")
     commands = parser.add_subparsers(dest="command", required=True)
     serve = commands.add_parser("serve", help="run Aside (the default)")
-    serve.add_argument("--port", type=_port, help="the port to listen on (default 8000)")
     serve.add_argument("--lan", action="store_true", help="let devices on this network join")
-    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+    demo = commands.add_parser("demo", help="try Aside on a throwaway sample school")
+    demo.add_argument("--out", metavar="DIR", type=Path, help="write its exports there, and exit")
+    for serving in (serve, demo):
+        serving.add_argument("--port", type=_port, help="the port to listen on (default 8000)")
+        serving.add_argument("--no-browser", action="store_true", help="don't open a browser")
     replay = commands.add_parser("replay", help="play game scripts and print how each ends")
     replay.add_argument("files", metavar="FILE", nargs="+", type=Path)
     return parser
+
+
+def _demo(out: Path | None, *, browser: bool) -> None:
+    with tempfile.TemporaryDirectory(prefix="aside-demo-", ignore_cleanup_errors=True) as folder:
+        # A sample school must never reach a real one's data or services.
+        os.environ["ASIDE_DATA"] = folder
+        for name in ("REDIS_URL", "ASIDE_PUBLIC_URL"):
+            os.environ.pop(name, None)
+        django.setup()
+        from aside.demo import demo
+
+        demo(out, browser=browser)
 
 
 def main() -> None:
@@ -40,6 +56,9 @@ def main() -> None:
 
     if arguments.port:
         os.environ["ASIDE_PORT"] = str(arguments.port)
+    if arguments.command == "demo":
+        _demo(arguments.out, browser=not arguments.no_browser)
+        return
     django.setup()
     from aside.server import serve
 

@@ -123,12 +123,13 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_IMPORTS = ["sessions_app.sweeping", "debrief.exporting"]
+CELERY_IMPORTS = ["sessions_app.sweeping", "sessions_app.rehearsing", "debrief.exporting"]
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # due work lives in rows, so beat keeps no file
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "sessions_app.sweeping.sweep_timers": 5,
+        "sessions_app.rehearsing.discard_old_rehearsals": 600,
         "debrief.exporting.requeue_lost": 10,
         "debrief.exporting.delete_expired": 600,
     }.items()

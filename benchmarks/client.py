@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import httpx
@@ -51,16 +52,18 @@ class School:
         response = self.http.request(method, f"/api/v1/{path}", json=body or None)
         return response.raise_for_status().json()
 
-    def start_session(self) -> tuple[str, dict[str, str]]:
+    def start_session(
+        self, roles: Sequence[str] = VOICES, unheld: Sequence[str] = (), **plan: object
+    ) -> tuple[str, dict[str, str]]:
         """A session in play, and each voice's seat key."""
-        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"}
+        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"} | plan
         session = self.call("POST", "sessions/", group=self.group, **plan)["id"]
         code = self.call("POST", f"sessions/{session}/open/")["code"]
         keys = {}
-        for voice, name in zip(VOICES, self.call("GET", f"join/{code}/"), strict=True):
+        for voice, name in zip(roles, self.call("GET", f"join/{code}/"), strict=False):
             keys[voice] = self.call("POST", f"join/{code}/", participant=name["id"])["key"]
-            self.call("PUT", f"sessions/{session}/tables/1/seats/{name['id']}/", role=voice)
-        self.call("POST", f"sessions/{session}/start/")
+            self.call("PUT", f"sessions/{session}/tables/1/seats/{name['id']}/", roles=[voice])
+        self.call("POST", f"sessions/{session}/start/", roles=unheld)
         return session, keys
 
     async def socket(self, path: str, cookie: str) -> ClientConnection:

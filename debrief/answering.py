@@ -4,13 +4,14 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief.models import Answer, Prompt
+from debrief.models import Answer, Phase, Prompt
 from debrief.planning import debrief_of
 from people.refusals import Refused
 from people.text import clean_text
 from sessions_app import fanout
 from sessions_app.access import check_facilitator, get_session
 from sessions_app.actors import Actor, Player
+from sessions_app.models import Session
 
 ANSWER_LIMIT = 2_000
 
@@ -54,3 +55,10 @@ def save_answer(
     answer.save()
     fanout.announce(session_id)
     return answer
+
+
+def answer_for_practice(session: Session, phase: Phase) -> None:
+    players = list(session.participants.filter(devices=None, absent=False))
+    for prompt in phase.prompts.all():
+        for player, text in zip(players, prompt.samples, strict=False):
+            prompt.answers.get_or_create(participant=player, scribed=False, defaults={"text": text})

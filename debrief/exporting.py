@@ -6,6 +6,7 @@ from uuid import UUID
 
 from celery import shared_task
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -86,9 +87,13 @@ def requeue_lost() -> None:
 
 @shared_task
 def delete_expired() -> None:
-    for export in Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
-        export.file.delete(save=False)
-        export.delete()
+    """Goes by the files, so that one whose session has been deleted goes too."""
+    Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    names = default_storage.listdir("exports")[1] if default_storage.exists("exports") else []
+    wanted = {str(pk) for pk in Export.objects.values_list("pk", flat=True)}
+    for name in names:
+        if name[:36] not in wanted:
+            default_storage.delete(f"exports/{name}")
 
 
 def _dispatch(export_id: UUID) -> None:

@@ -4,8 +4,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from debrief.planning import debrief_of
+from debrief.answering import answer_for_practice
+from debrief.planning import debrief_of, replan
 from people.refusals import Invalid
+from sessions_app import fanout, stages
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.clock import set_clock
@@ -33,3 +35,13 @@ def go_to_phase(actor: Actor, session_id: UUID, position: int) -> None:
     debrief.current, debrief.furthest = position, max(position, debrief.furthest)
     debrief.save()
     set_clock(actor, session, "phase", Countdown.of(phases[position].seconds_left, now))
+    if session.rehearsal:
+        answer_for_practice(session, phases[position])
+
+
+@transaction.atomic
+def reveal(actor: Actor, session_id: UUID) -> None:
+    """End the games for good, and let the rest of the debrief draw on what that shows."""
+    stages.end_games(actor, session_id)
+    replan(run_session(actor, session_id))
+    fanout.announce(session_id)

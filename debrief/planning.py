@@ -1,5 +1,6 @@
 """Builds a session's debrief from a framework and the games just played."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
@@ -28,7 +29,7 @@ def debrief_of(session: Session) -> Debrief:
 @transaction.atomic
 def _begin(stale: Session) -> Debrief:
     session = get_session(SYSTEM, stale.pk, lock=True)
-    framework = six_phases()
+    framework = six_phases().for_lesson(session.lesson)
     debrief, created = Debrief.objects.get_or_create(session=session, framework=framework.title)
     if created:
         phases = Phase.objects.bulk_create(_phases(debrief, framework, session))
@@ -41,6 +42,16 @@ def _begin(stale: Session) -> Debrief:
     return debrief
 
 
+def replan(session: Session) -> None:
+    """Words the phases that the group has not reached afresh, from the games as they now stand."""
+    debrief, framework = debrief_of(session), six_phases().for_lesson(session.lesson)
+    phases = list(debrief.phases.all())
+    Prompt.objects.filter(phase__in=phases[debrief.furthest + 1 :]).delete()
+    for ref in store.tables_of(session):
+        prompts = _prompts(phases, framework, store.read(ref))
+        Prompt.objects.bulk_create(p for p in prompts if p.phase.position > debrief.furthest)
+
+
 def _phases(debrief: Debrief, framework: Framework, session: Session) -> list[Phase]:
     lesson = session.lesson
     scale = session.debrief_minutes * 60 / sum(step.minutes for step in framework.phases)
@@ -49,10 +60,10 @@ def _phases(debrief: Debrief, framework: Framework, session: Session) -> list[Ph
             debrief=debrief,
             position=position,
             title=step.title,
-            script=step.script.format(lead=lesson.lead),
+            script=step.script,
             follow_ups=[
                 *(lesson.scenario.questions if step.scenario_questions else ()),
-                *(question.format(lead=lesson.lead) for question in step.follow_ups),
+                *step.follow_ups,
             ],
             seconds=round(step.minutes * scale),
             seconds_left=round(step.minutes * scale),
@@ -70,18 +81,21 @@ def _prompts(phases: Sequence[Phase], framework: Framework, table: Snapshot) -> 
                 phase=phase,
                 table_id=table.table_id,
                 kind=question.kind,
-                text=question.text.format(lead=table.lesson.lead),
+                text=question.text,
                 suggestions=list(question.suggestions),
+                samples=list(question.samples),
             )
             if moment := _best(question, unused):
                 unused = [other for other in unused if other.about != moment.about]
-                wording = question.moments[moment.kind]
-                prompt.text = " ".join(
-                    wording.format(lead=table.lesson.lead, **moment.facts).split()
-                )
+                prompt.text = _filled(question.moments[moment.kind], moment)
                 prompt.quotes = msgspec.to_builtins(moment.quotes)
             prompts.append(prompt)
     return prompts
+
+
+def _filled(wording: str, moment: Moment) -> str:
+    text = re.sub(r"{(\w+)}", lambda found: moment.facts.get(found[1], found[0]), wording)
+    return " ".join(text.split())
 
 
 def _best(question: Question, moments: Sequence[Moment]) -> Moment | None:

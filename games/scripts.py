@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from games.chance import Chance
 from games.contract import Refusal
-from games.dice import TypedDice
 from games.registry import GAMES
 
 
@@ -31,10 +31,10 @@ def replay(script: Script) -> dict[str, object]:
     game = GAMES[script.game]
     number = 0
     try:
-        state = game.start(script.seats, script.options)
+        state = game.begin(script.seats, script.options)
         for number, data in enumerate(script.moves, start=1):
             move = game.parse(data)
-            state = game.advance(state, game.decide(state, move, TypedDice(move.dice)), number)
+            state = game.advance(state, game.play(state, move, Chance(move)), number)
     except Refusal as refusal:
         raise IllegalScript(number, refusal) from refusal
     return game.result(state)

@@ -59,12 +59,18 @@ def check_password(email: str, password: str) -> Staff:
 
 
 def update_organisation(
-    actor: Staff, *, name: str, time_zone: str, help_contact: str = ""
+    actor: Staff,
+    *,
+    name: str,
+    time_zone: str,
+    help_contact: str = "",
+    original_edition: bool = False,
 ) -> Organisation:
     organisation = actor.organisation
     organisation.name = clean_name(name, 100)
     organisation.time_zone = _known_zone(time_zone)
     organisation.help_contact = clean_text(help_contact, 200, "help_contact")
+    organisation.original_edition = original_edition
     organisation.save()
     return organisation
 

@@ -29,7 +29,7 @@ def create_group(actor: Staff, *, name: str, names: str, kind: str = Group.Kind.
         name=clean_name(name, NAME_LIMIT),
         kind=kind,
     )
-    add_students(actor, group.pk, names=names)
+    enrol(group, names)
     return group
 
 
@@ -54,7 +54,10 @@ def delete_group(actor: Staff, group_id: UUID) -> None:
 
 @transaction.atomic
 def add_students(actor: Staff, group_id: UUID, *, names: str) -> list[Student]:
-    group = get_group(actor, group_id)
+    return enrol(get_group(actor, group_id), names)
+
+
+def enrol(group: Group, names: str) -> list[Student]:
     students = [
         Student(organisation_id=group.organisation_id, name=full, preferred_name=preferred)
         for full, preferred in read_names(names)

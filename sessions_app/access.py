@@ -30,8 +30,12 @@ def run_session(actor: Actor, session_id: UUID, *stages: Stage, lock: bool = Tru
     return session
 
 
+def is_facilitator(actor: Actor) -> bool:
+    return not isinstance(actor, Player | SharedScreen)
+
+
 def check_facilitator(actor: Actor) -> None:
-    if isinstance(actor, Player | SharedScreen):
+    if not is_facilitator(actor):
         raise PermissionDenied(_("Only the facilitator can do that."))
 
 

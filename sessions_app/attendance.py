@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 
-from people.groups import add_students
+from people.groups import enrol
 from people.models import Student
 from people.names import screen_names
 from sessions_app import codes, fanout
@@ -38,7 +38,7 @@ def enlist(session: Session, students: Sequence[Student]) -> None:
 def add_latecomers(actor: Actor, session_id: UUID, *, names: str) -> None:
     """Adds students who were not on the list, to the group as well as to this session."""
     session = run_session(actor, session_id, *LIVE)
-    enlist(session, add_students(session.facilitator, session.group_id, names=names))
+    enlist(session, enrol(session.group, names))
     fanout.announce(session_id)
 
 

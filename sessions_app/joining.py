@@ -45,9 +45,9 @@ class Invitation(NamedTuple):
 def look_up(code: str, address: str) -> Invitation:
     WRONG_CODES.check(address)
     code = codes.as_typed(code)
-    # In the debrief a name may come with private answers, so once claimed it stays held.
+    # After the lobby a name may come with a secret or private answers, so it stays held.
     holding = Device.objects.filter(
-        Q(status=Device.Status.ACTIVE) | Q(participant__session__stage=Stage.DEBRIEF),
+        Q(status=Device.Status.ACTIVE) | ~Q(participant__session__stage=Stage.OPEN),
         participant=OuterRef("pk"),
     )
     sessions = Session.objects.filter(code=code)

@@ -1,28 +1,23 @@
 """Moves at a live table: made by people, made by the clock, and taken back."""
 
-import random
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from games.contract import CLOCK, Move
-from games.dice import Dice, ThrownDice, TypedDice
-from people.refusals import Invalid, Refused
-from people.text import clean_text
-from sessions_app import stages, wording
-from sessions_app.access import check_facilitator, check_stage, check_table
+from people.refusals import Refused
+from sessions_app import practice, stages, wording
+from sessions_app.access import check_facilitator, check_stage, check_table, is_facilitator
 from sessions_app.actors import SYSTEM, Actor, Player
+from sessions_app.content.cards import check_ready_made
 from sessions_app.log import controls, store
-from sessions_app.log.snapshot import Snapshot, TableRef
-from sessions_app.log.store import Draft
+from sessions_app.log.drafting import Draft, draft_move
+from sessions_app.log.snapshot import Due, Snapshot, TableRef
 from sessions_app.models import Stage
 from sessions_app.seating import check_roles
 
-TEXT_LIMIT = 1_000
 LINE_LIMIT = 10_000
-
-SERVER_DICE = ThrownDice(random.SystemRandom().randint)
 
 
 def look(actor: Actor, ref: TableRef) -> Snapshot:
@@ -42,18 +37,30 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
             move = snapshot.game.parse(data)
             _check_seat(actor, snapshot, move)
             _check_room(snapshot, move, now)
-            return _draft(snapshot, move)
+            return draft_move(snapshot, move)
 
     settle_overdue(ref)
-    return store.append(ref, actor, write, request_id, if_over=stages.debrief_if_all_over)
+    return store.append(ref, actor, write, request_id, if_finished=stages.debrief_if_all_finished)
 
 
 def settle_overdue(ref: TableRef) -> Snapshot:
     def write(snapshot: Snapshot, now: datetime) -> Draft | None:
-        due = snapshot.due(now)
-        return _draft(snapshot, due.timer.move) if due and due.countdown.ran_out(now) else None
+        due = _next_step(snapshot, now)
+        if due is None or not due.countdown.ran_out(now):
+            return None
+        if due.move is None:
+            return Draft([controls.Stopped()])
+        return draft_move(snapshot, due.move)._replace(author=due.author)
 
-    return store.append(ref, SYSTEM, write, if_over=stages.debrief_if_all_over)
+    return store.append(ref, SYSTEM, write, if_finished=stages.debrief_if_all_finished)
+
+
+def quiet_for(snapshot: Snapshot, now: datetime) -> float | None:
+    """Seconds until the passing of time alone changes what this table shows."""
+    waits = snapshot.warnings_to_come(now)
+    if (due := _next_step(snapshot, now)) and not due.countdown.paused:
+        waits.append(max(due.countdown.remaining(now), 0))
+    return min(waits, default=None)
 
 
 def undo(actor: Actor, ref: TableRef, line: int, request_id: str | None = None) -> Snapshot:
@@ -62,7 +69,7 @@ def undo(actor: Actor, ref: TableRef, line: int, request_id: str | None = None) 
     def write(snapshot: Snapshot, now: datetime) -> Draft:
         _check_running(actor, snapshot)
         if line != snapshot.last_move:
-            raise Refused(_("That is no longer the last move, so nothing was undone."), "stale")
+            raise Refused(_("That move can no longer be undone, so nothing changed."), "stale")
         return Draft([controls.Rewound(to=line - 1)])
 
     return store.append(ref, actor, write, request_id)
@@ -76,6 +83,14 @@ def set_pace(actor: Actor, ref: TableRef, pace: controls.Pace) -> Snapshot:
     return store.append(ref, actor, write)
 
 
+def _next_step(snapshot: Snapshot, now: datetime) -> Due | None:
+    due = snapshot.due(now)
+    if not snapshot.rehearsal:
+        return due
+    steps = [step for step in (due, practice.due(snapshot, now)) if step]
+    return min(steps, key=lambda step: step.countdown.remaining(now), default=None)
+
+
 def _check_running(actor: Actor, snapshot: Snapshot) -> None:
     check_table(actor, snapshot)
     check_facilitator(actor)
@@ -86,26 +101,16 @@ def _check_seat(actor: Actor, snapshot: Snapshot, move: Move) -> None:
     if move.by == CLOCK or (
         isinstance(actor, Player) and move.by not in snapshot.roles_of(actor.participant_id)
     ):
-        raise PermissionDenied(_("You can only play your own voice."))
-    if move.dice and not snapshot.pace.real_dice:
-        raise Invalid(_("Aside rolls the dice at this table, so leave them out."), "dice")
+        raise PermissionDenied(_("You can only play your own part."))
     check_roles(snapshot.lesson, move.new_seats)
+    if not is_facilitator(actor):
+        if move.name in snapshot.lesson.facilitator_moves:
+            raise PermissionDenied(_("That waits for your facilitator’s go-ahead."))
+        check_ready_made(snapshot.lesson, move, snapshot.seats)
 
 
 def _check_room(snapshot: Snapshot, move: Move, now: datetime) -> None:
-    if snapshot.winds_up(move.name):
-        return
-    if snapshot.out_of_time(now):
+    if snapshot.stopped or (snapshot.out_of_time(now) and move.name in snapshot.game.opening_moves):
         raise Refused(_("Time is up. Add a few minutes to play another scene."), "time_up")
-    if snapshot.number >= LINE_LIMIT:
+    if snapshot.number - snapshot.base >= LINE_LIMIT:
         raise Refused(_("This table’s log is full. It’s time for the debrief."), "log_full")
-
-
-def _draft(snapshot: Snapshot, move: Move) -> Draft:
-    words = {
-        field: cleaned
-        for field, text in move.words.items()
-        if (cleaned := clean_text(text, TEXT_LIMIT, field))
-    }
-    dice: Dice = TypedDice(move.dice) if snapshot.pace.real_dice else SERVER_DICE
-    return Draft(snapshot.game.decide(snapshot.state, move, dice), move.name, move.by, words)

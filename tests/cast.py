@@ -1,11 +1,16 @@
 """Sample people, and a session that a test can steer in a line or two."""
 
+import copy
+import random
+from unittest import mock
+
 from django.utils import timezone
 
 from debrief.reading import read_debrief
 from people import groups
 from people.models import Organisation, Staff
 from sessions_app import joining, playing, scheduling, seating, stages
+from sessions_app.log import drafting
 from sessions_app.log.controls import Pace
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry, Session
@@ -24,21 +29,32 @@ def make_staff(name):
 
 
 class Lesson:
+    roles = VOICES
+    scenario = "a-seat-at-lunch"
+
     def __init__(self, teacher, names=NAMES, kind="class", **plan):
         self.teacher = teacher
         self.group = groups.create_group(teacher, name="Sample group", names=names, kind=kind)
         self.plan = {
             "group": self.group.pk,
-            "scenario": "a-seat-at-lunch",
+            "scenario": self.scenario,
             "starts_at": timezone.now(),
             "play_minutes": 30,
             "debrief_minutes": 30,
             "real_dice": True,
         } | plan
-        self.id = scheduling.schedule(teacher, **self.plan).pk
+        self._schedule()
+
+    def _schedule(self, **more):
+        self.id = scheduling.schedule(self.teacher, **self.plan | more).pk
         self.ref = TableRef(self.id, 1)
         self.players = {}
         self.keys = {}
+
+    def continued(self):
+        later = copy.copy(self)
+        later._schedule(continues=self.id)
+        return later
 
     @property
     def session(self):
@@ -65,11 +81,11 @@ class Lesson:
         player = self.players[name] = joining.identify(key)
         self.keys[name] = key
         if role:
-            seating.seat(player, self.ref, person.pk, role)
+            seating.seat(player, self.ref, person.pk, [role])
         return player
 
     def start(self):
-        for name, role in VOICES.items():
+        for name, role in self.roles.items():
             self.join(name, role)
         stages.start_play(self.teacher, self.id)
         return self
@@ -80,7 +96,7 @@ class Lesson:
     def move(self, who, move, request_id=None, **fields):
         """`who` is a student's name, or a seat for the teacher to move for."""
         actor = self.players.get(who, self.teacher)
-        data = {"by": VOICES.get(who, who), "move": move, **fields}
+        data = {"by": self.roles.get(who, who), "move": move, **fields}
         return playing.make_move(actor, self.ref, data, request_id)
 
     def begin_scene(self):
@@ -101,3 +117,31 @@ class Lesson:
     def debrief(self, actor=None):
         stages.stop_play(self.teacher, self.id)
         return read_debrief(actor or self.teacher, self.id)
+
+
+class Suspects(Lesson):
+    """The Thought Police: Ana, Ben and Cy play Nan, Carol and Dev."""
+
+    roles = {"Ana": "p1", "Ben": "p2", "Cy": "p3"}
+    scenario = "the-family"
+
+    def deal(self, telepaths):
+        stacked = mock.Mock(random.Random)
+        stacked.sample.side_effect = [[len(telepaths)], telepaths]
+        with mock.patch.object(drafting, "GENERATOR", stacked):
+            self.move("host", "deal")
+        return self
+
+    def play_round(self):
+        """Up to the verdict, with Dev accused."""
+        self.move("Ana", "frame", cast=["p2"], text="In the hall.", drive="A loan.")
+        self.move("Cy", "ask", of="p2", said="Of course.")
+        self.move("Ben", "answer", text="Never.")
+        self.move("Ben", "block", coins=["tails"])
+        self.move("Ben", "choose", outcome="met")
+        self.move("Ben", "price", text="The good chair.")
+        for name in ("Ben", "Cy"):
+            self.move(name, "pass")
+        for name in ("Ana", "Ben"):
+            self.move(name, "accuse", target="p3")
+        return self

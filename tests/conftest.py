@@ -1,9 +1,11 @@
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 import time_machine
 from django.core.cache import cache
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
@@ -61,6 +63,19 @@ def lesson(lobby):
 def wait():
     with time_machine.travel(timezone.now(), tick=False) as traveller:
         yield traveller.shift
+
+
+@pytest.fixture
+def rolled_back():
+    """Lets a test play the same moment twice, down to the ids of new rows."""
+
+    @contextmanager
+    def block():
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+
+    return block
 
 
 @pytest.fixture

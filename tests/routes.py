@@ -6,6 +6,7 @@ from django.urls import URLResolver, get_resolver
 
 from debrief import exporting
 from people import tokens
+from sessions_app.content import authoring
 
 
 def routes(patterns=None, prefix="/"):
@@ -30,6 +31,8 @@ def filler(lesson):
         "prompt_id": prompt.id,
         "export_id": export.pk,
         "prefix": tokens.issue_token(lesson.teacher)[0].token_key,
+        "scenario_id": authoring.copy_scenario(lesson.teacher, "left-on-read").id,
+        "seat": "othello",
         "number": 1,
         "code": lesson.session.code,
         "key": "used",

@@ -18,7 +18,7 @@ def blocks(page, language):
 
 
 def test_the_script_prints_the_line_shown(tmp_path, capsys):
-    script, printed = blocks("self-talk.md", "json")
+    script, printed = blocks("scripts.md", "json")
     (tmp_path / "script.json").write_text(script)
     replay_files([tmp_path / "script.json"])
     assert capsys.readouterr().out == printed

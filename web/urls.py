@@ -1,6 +1,6 @@
 from django.urls import path
 
-from web.views import accounts, groups, home, joining, live, reports, sessions, settings
+from web.views import accounts, groups, home, joining, library, live, reports, sessions, settings
 
 urlpatterns = [
     path("", home.today, name="today"),
@@ -19,9 +19,26 @@ urlpatterns = [
     path("groups/<uuid:group_id>/delete/", groups.delete, name="delete-group"),
     path("groups/<uuid:group_id>/<uuid:student_id>/", groups.student, name="student"),
     path("groups/<uuid:group_id>/<uuid:student_id>/remove/", groups.remove, name="remove-student"),
+    path("library/", library.browse, name="library"),
+    path("library/new/", library.write, name="new-scenario"),
+    path("library/import/", library.import_file, name="import-scenario"),
+    path("library/<slug:scenario_id>/", library.scenario, name="scenario"),
+    path("library/<slug:scenario_id>/rules/", library.rules_aid, name="scenario-aid"),
+    path("library/<slug:scenario_id>/edit/", library.edit, name="edit-scenario"),
+    path("library/<slug:scenario_id>/copy/", library.copy, name="copy-scenario"),
+    path("library/<slug:scenario_id>/delete/", library.delete, name="delete-scenario"),
+    path("library/<slug:scenario_id>/export/", library.export, name="export-scenario"),
+    path("rehearse/", sessions.rehearse, name="rehearse"),
     path("sessions/new/", sessions.schedule, name="schedule"),
     path("sessions/<uuid:session_id>/", sessions.overview, name="session"),
     path("sessions/<uuid:session_id>/edit/", sessions.reschedule, name="reschedule"),
+    path("sessions/<uuid:session_id>/continue/", sessions.continue_game, name="continue"),
+    path("sessions/<uuid:session_id>/reveal/", sessions.reveal, name="reveal"),
+    path(
+        "sessions/<uuid:session_id>/rehearse/", sessions.rehearse_session, name="rehearse-session"
+    ),
+    path("sessions/<uuid:session_id>/rules/", sessions.rules_aid, name="session-aid"),
+    path("sessions/<uuid:session_id>/script/<int:number>/", reports.script, name="script"),
     path("sessions/<uuid:session_id>/cancel/", sessions.cancel, name="cancel"),
     path("sessions/<uuid:session_id>/open/", sessions.open_session, name="open"),
     path("sessions/<uuid:session_id>/run/", live.run, name="run"),

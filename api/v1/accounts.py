@@ -32,7 +32,7 @@ class TokenSerializer(serializers.Serializer[Any]):
 class OrganisationSerializer(serializers.ModelSerializer[Organisation]):
     class Meta:
         model = Organisation
-        fields = ["name", "time_zone", "help_contact"]
+        fields = ["name", "time_zone", "help_contact", "original_edition"]
 
 
 def _new_token(owner: Staff) -> Response:

@@ -1,14 +1,57 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from api.authentication import staff
 from api.schema import respond, shape
-from sessions_app.content.library import scenarios
-from sessions_app.content.shapes import Scenario
+from games.registry import GAMES
+from sessions_app.content import authoring, library
+from sessions_app.content.scenario import SKILLS, Scenario
+
+SCENARIO = shape(Scenario)
+BODY = {"application/json": SCENARIO}
+
+
+class FilterSerializer(serializers.Serializer[Any]):
+    game = serializers.ChoiceField(list(GAMES), required=False)
+    skill = serializers.ChoiceField(list(SKILLS), required=False)
+    age = serializers.IntegerField(required=False)
+    search = serializers.CharField(required=False)
 
 
 class ScenarioList(APIView):
-    @extend_schema(operation_id="scenarios_list", responses={200: shape(list[Scenario])})
+    @extend_schema(
+        operation_id="scenarios_list",
+        parameters=[FilterSerializer],
+        responses={200: shape(list[Scenario])},
+    )
     def get(self, request: Request) -> Response:
-        return respond(list(scenarios().values()))
+        """Your own scenarios, then Aside's. Words in brackets follow the lead's pronouns."""
+        filters = FilterSerializer(data=request.query_params)
+        filters.is_valid(raise_exception=True)
+        return respond(library.browse(staff(request), **filters.validated_data))
+
+    @extend_schema(request=BODY, responses={201: SCENARIO})
+    def post(self, request: Request) -> Response:
+        """Write a scenario, or import or copy one by sending what GET gave."""
+        return respond(authoring.write_scenario(staff(request), request.data), 201)
+
+
+class ScenarioDetail(APIView):
+    @extend_schema(responses={200: SCENARIO})
+    def get(self, request: Request, scenario_id: str) -> Response:
+        return respond(library.get_scenario(staff(request), scenario_id))
+
+    @extend_schema(request=BODY, responses={200: SCENARIO})
+    def put(self, request: Request, scenario_id: str) -> Response:
+        """Change one of your own. Sessions already scheduled keep the old words."""
+        return respond(authoring.edit_scenario(staff(request), scenario_id, request.data))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, scenario_id: str) -> Response:
+        authoring.delete_scenario(staff(request), scenario_id)
+        return Response(status=204)

@@ -13,28 +13,42 @@ from rest_framework.views import APIView
 
 from api.authentication import IsPlayer, IsStaff, actor, staff
 from api.parsing import request_id, validated
-from api.schema import IDEMPOTENCY_KEY, shape
-from sessions_app import clock, joining, scheduling, stages
+from api.schema import IDEMPOTENCY_KEY, respond, shape
+from debrief import leading
+from sessions_app import clock, joining, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.clock import Reading, reading
-from sessions_app.content.shapes import Role
+from sessions_app.content.lesson import Lesson, Role
+from sessions_app.content.personalising import PRONOUNS
 from sessions_app.models import Session
 
 
-class PlanSerializer(serializers.Serializer[Any]):
-    group = serializers.UUIDField()
-    scenario = serializers.CharField(help_text="An id from `/scenarios/`.")
+class ChoicesSerializer(serializers.Serializer[Any]):
+    scenario = serializers.CharField(required=False, help_text="An id from `/scenarios/`.")
+    edition = serializers.ChoiceField(["school", "original"], required=False)
+    lead = serializers.CharField(required=False, help_text="The name to use in place of Bill.")
+    pronouns = serializers.ChoiceField(list(PRONOUNS), required=False)
+    plain_voices = serializers.BooleanField(default=False)
+    options = serializers.DictField(required=False, help_text="The game's, as in a script.")
+
+
+class PlanSerializer(ChoicesSerializer):
+    group = serializers.UUIDField(required=False)
+    continues = serializers.UUIDField(
+        required=False, help_text="An ended session whose game, group and options to carry on."
+    )
     starts_at = serializers.DateTimeField(
         help_text="Without an offset, this is in the organisation's time zone."
     )
     play_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
     debrief_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
     real_dice = serializers.BooleanField(default=False)
+    relaxed = serializers.BooleanField(default=False, help_text="No countdowns on moves.")
 
 
 class SessionSerializer(serializers.ModelSerializer[Session]):
     scenario = serializers.CharField(source="lesson.scenario.id")
-    title = serializers.CharField(source="lesson.scenario.title")
+    game = serializers.CharField(source="lesson.game")
     joining_open = serializers.BooleanField()
     clock = serializers.SerializerMethodField()
     roles = serializers.SerializerMethodField()
@@ -43,7 +57,8 @@ class SessionSerializer(serializers.ModelSerializer[Session]):
         model = Session
         fields = [
             "id", "group", "scenario", "title", "starts_at", "play_minutes", "debrief_minutes",
-            "real_dice", "stage", "clock", "code", "joining_open", "roles",
+            "real_dice", "stage", "clock", "code", "joining_open", "roles", "game", "relaxed",
+            "continues",
         ]  # fmt: skip
 
     @extend_schema_field(shape(Reading | None))
@@ -59,7 +74,7 @@ class StartSerializer(serializers.Serializer[Any]):
     roles = serializers.ListField(
         child=serializers.CharField(),
         default=list,
-        help_text="Voices to play besides those that students hold.",
+        help_text="Parts to play besides those that students hold.",
     )
 
 
@@ -81,7 +96,7 @@ class SessionList(ListAPIView[Session]):
     queryset = Session.objects.none()
 
     def get_queryset(self) -> QuerySet[Session]:
-        return Session.objects.visible_to(staff(self.request))
+        return Session.objects.visible_to(staff(self.request)).records()
 
     @extend_schema(request=PlanSerializer, responses={201: SessionSerializer})
     def post(self, request: Request) -> Response:
@@ -162,8 +177,16 @@ class Extend(SessionView):
 class Stop(SessionView):
     @extend_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
-        """Go to the debrief now, closing any open scene as it stands."""
+        """Go to the debrief now, closing any open scene. The game can be continued."""
         stages.stop_play(staff(request), session_id)
+        return self.current(session_id)
+
+
+class Reveal(SessionView):
+    @extend_schema(request=None)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """End the game for good, which reveals any secret."""
+        leading.reveal(staff(request), session_id)
         return self.current(session_id)
 
 
@@ -183,3 +206,21 @@ class Joining(SessionView):
             staff(request), session_id, validated(SwitchSerializer, request)["open"]
         )
         return self.current(session_id)
+
+
+class LessonDetail(APIView):
+    @extend_schema(responses={200: shape(Lesson, "Lesson.")})
+    def get(self, request: Request, session_id: UUID) -> Response:
+        """Every word of content that the session uses."""
+        return respond(get_session(staff(request), session_id).lesson)
+
+
+class Rehearse(APIView):
+    @extend_schema(request=ChoicesSerializer, responses={201: SessionSerializer})
+    def post(self, request: Request) -> Response:
+        """Open a session with practice players, in place of your last one. No list shows it."""
+        choices = scheduling.Choices(**validated(ChoicesSerializer, request))
+        session = rehearsing.rehearse(
+            staff(request), scheduling.lesson_for(staff(request), choices)
+        )
+        return Response(SessionSerializer(session).data, 201)

@@ -14,14 +14,17 @@ from api.authentication import IsPlayer, IsStaff, actor, staff
 from api.parsing import request_id, validated
 from api.schema import IDEMPOTENCY_KEY, respond, shape
 from games.contract import Offer
-from games.screwed.moves import AnyMove
+from games.registry import GAMES
 from games.screwed.views import ScrewedView
+from games.scripts import Script
+from games.thought_police.views import Secret, ThoughtPoliceView
 from people.refusals import Invalid
-from sessions_app import playing, seating, wording
+from sessions_app import playing, seating, secrets, wording
 from sessions_app.actors import Player
 from sessions_app.clock import Reading, reading
 from sessions_app.log.controls import Pace
 from sessions_app.log.history import LogLine, read_log
+from sessions_app.log.scripting import export_script
 from sessions_app.log.snapshot import Holder, Snapshot, TableRef
 
 
@@ -35,7 +38,7 @@ class TableView(Struct):
     countdown: Reading | None
     pace: Pace
     holders: tuple[Holder, ...]
-    game: ScrewedView | None
+    game: ScrewedView | ThoughtPoliceView | None
     offers: list[Offer]
     last_move: int | None
     latest: str | None
@@ -46,9 +49,12 @@ class UndoSerializer(serializers.Serializer[Any]):
 
 
 class SeatSerializer(serializers.Serializer[Any]):
-    role = serializers.CharField(allow_null=True)
+    roles = serializers.ListField(
+        child=serializers.CharField(), help_text="In place of any others."
+    )
 
 
+MOVE = {"anyOf": [shape(game.move_type, f"{name}.") for name, game in GAMES.items()]}
 TABLE = {200: shape(TableView)}
 
 
@@ -59,9 +65,8 @@ class AtTable(APIView):
         now, viewer = timezone.now(), actor(self.request)
         due, offers = table.due(now), table.offers(now)
         if isinstance(viewer, Player):
-            offers = [
-                offer for offer in offers if offer.by in table.roles_of(viewer.participant_id)
-            ]
+            roles, withheld = table.roles_of(viewer.participant_id), table.lesson.facilitator_moves
+            offers = [offer for offer in offers if offer.by in roles and offer.move not in withheld]
         return respond(
             TableView(
                 number=table.ref.number,
@@ -88,7 +93,7 @@ class TableDetail(AtTable):
 
 class Moves(AtTable):
     @extend_schema(
-        request={"application/json": shape(AnyMove)}, responses=TABLE, parameters=[IDEMPOTENCY_KEY]
+        request={"application/json": MOVE}, responses=TABLE, parameters=[IDEMPOTENCY_KEY]
     )
     def post(self, request: Request, session_id: UUID, number: int) -> Response:
         """Make a move. The facilitator may move for any seat."""
@@ -120,9 +125,9 @@ class TablePace(AtTable):
 class SeatDetail(AtTable):
     @extend_schema(request=SeatSerializer, responses=TABLE)
     def put(self, request: Request, session_id: UUID, number: int, participant_id: int) -> Response:
-        """Take a voice, or as the facilitator give one."""
-        ref, role = TableRef(session_id, number), validated(SeatSerializer, request)["role"]
-        seating.seat(actor(request), ref, participant_id, role)
+        """Take a part, or as the facilitator give any, the host's included."""
+        ref, roles = TableRef(session_id, number), validated(SeatSerializer, request)["roles"]
+        seating.seat(actor(request), ref, participant_id, roles)
         return self.current(playing.look(actor(request), ref))
 
 
@@ -131,3 +136,19 @@ class Log(APIView):
     def get(self, request: Request, session_id: UUID, number: int) -> Response:
         """Every move that stands, in order."""
         return respond(read_log(staff(request), TableRef(session_id, number)))
+
+
+class SecretDetail(APIView):
+    permission_classes = [IsStaff | IsPlayer]
+
+    @extend_schema(responses={200: shape(Secret)})
+    def get(self, request: Request, session_id: UUID, number: int, seat: str) -> Response:
+        """A seat's own secret. Only the student who holds it is told, never a facilitator."""
+        return respond(secrets.tell(actor(request), TableRef(session_id, number), seat)[0])
+
+
+class ScriptDetail(APIView):
+    @extend_schema(responses={200: shape(Script)})
+    def get(self, request: Request, session_id: UUID, number: int) -> Response:
+        """The game as a script for `aside replay`. A game with a secret must be over."""
+        return respond(export_script(staff(request), TableRef(session_id, number)))

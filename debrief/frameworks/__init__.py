@@ -1,19 +1,25 @@
-"""Debrief frameworks, kept as data."""
+"""Debrief frameworks, kept as data. They speak of Bill as scenarios do, and of facts in braces."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
-from sessions_app.content.shapes import Shape
+from sessions_app.content.lesson import Lesson
+from sessions_app.content.personalising import personalise
+from sessions_app.content.scenario import Shape
 
 
 class Question(Shape, frozen=True):
     text: str  # asked when the game gave none of the moments below
+    game: str = ""  # blank for both
     kind: str = "text"
     suggestions: tuple[str, ...] = ()
     moments: dict[str, str] = {}  # wording by kind of moment, best first
+    samples: tuple[str, ...] = ()  # what practice players answer
 
 
 class Step(Shape, frozen=True):
@@ -28,6 +34,13 @@ class Step(Shape, frozen=True):
 class Framework(Shape, frozen=True):
     title: str
     phases: tuple[Step, ...]
+
+    def for_lesson(self, lesson: Lesson) -> Self:
+        phases = tuple(
+            replace(step, questions=tuple(q for q in step.questions if q.game in ("", lesson.game)))
+            for step in self.phases
+        )
+        return personalise(replace(self, phases=phases), lesson.lead, lesson.pronouns, lesson.terms)
 
 
 @cache

@@ -43,6 +43,7 @@ class Prompt(models.Model):
     text = models.TextField()
     quotes = models.JSONField(default=list)
     suggestions = models.JSONField(default=list)
+    samples = models.JSONField(default=list)  # what practice players answer
 
     class Meta:
         ordering = ["id"]

@@ -4,21 +4,33 @@ from django.utils.translation import gettext as _
 
 from debrief.moments.shapes import Moment, Passage, Quote
 from games.screwed.views import SceneView, ThoughtView
-from sessions_app.content.shapes import Lesson
+from sessions_app.content.lesson import Lesson
 from sessions_app.wording.screwed import fate
 
 # More than this is too much to read out.
 LONGEST_PLAN = 5
 
 
-def transcript(lesson: Lesson, story: Sequence[SceneView]) -> list[Passage]:
+def counts(lesson: Lesson, story: Sequence[SceneView], base: int) -> dict[str, int]:
+    scenes = [scene for scene in story if scene.line > base]
+    thoughts = [thought for scene in scenes for thought in scene.thoughts]
+    return {
+        _("Scenes"): len(scenes),
+        _("Thoughts"): len(thoughts),
+        _("Struck out"): sum(thought.struck for thought in thoughts),
+    }
+
+
+def transcript(lesson: Lesson, story: Sequence[SceneView], base: int) -> list[Passage]:
     return [
         Passage(_("Scene %d") % scene.number, _quotes(lesson, scene, scene.thoughts, ending=True))
         for scene in story
+        if scene.line > base
     ]
 
 
-def moments(lesson: Lesson, story: Sequence[SceneView]) -> list[Moment]:
+def moments(lesson: Lesson, story: Sequence[SceneView], base: int) -> list[Moment]:
+    story = [scene for scene in story if scene.line > base]
     objections = _objections([thought for scene in story for thought in scene.thoughts])
     return [
         moment
@@ -30,7 +42,7 @@ def moments(lesson: Lesson, story: Sequence[SceneView]) -> list[Moment]:
 def _of_scene(lesson: Lesson, scene: SceneView) -> Iterator[Moment]:
     plan = [thought for thought in scene.thoughts if thought.fate == "plan"][-LONGEST_PLAN:]
     quotes = _quotes(lesson, scene, plan, ending=True)
-    about, facts = (scene.number, 0), {"scene": str(scene.number)}
+    about, facts = (scene.line, 0), {"scene": str(scene.number)}
     if scene.frozen:
         yield Moment("freeze", _("A freeze"), 40 + len(plan), about, facts, quotes)
     elif plan and scene.consequences is not None:
@@ -41,7 +53,7 @@ def _of_scene(lesson: Lesson, scene: SceneView) -> Iterator[Moment]:
 def _of_thoughts(lesson: Lesson, scene: SceneView, objections: str) -> Iterator[Moment]:
     names = lesson.names
     for thought in scene.thoughts:
-        about = (scene.number, thought.number)
+        about = (scene.line, thought.line)
         facts = {
             "scene": str(scene.number),
             "voice": names[thought.by],
@@ -83,5 +95,5 @@ def _quotes(
     if ending and scene.consequences is not None:
         quotes.append(Quote("outcome", _("What really happened"), scene.consequences, note=note))
     elif ending and not scene.open:
-        quotes.append(Quote("outcome", _("No ending"), _("The scene stopped here."), note=note))
+        quotes.append(Quote("fact", _("No ending"), _("The scene stopped here."), note=note))
     return tuple(quotes)

@@ -6,14 +6,14 @@ from msgspec import Struct
 class Quote(Struct, frozen=True):
     """Words spoken in role. The text is empty when they were said aloud and not typed."""
 
-    kind: Literal["scene", "thought", "outcome"]
+    kind: Literal["scene", "said", "thought", "outcome", "fact"]  # a fact is in Aside's words
     label: str
     text: str
     role: str = ""
     number: int | None = None
     struck: bool = False
     note: str = ""
-    line: int | None = None  # where a thought stands in the log
+    line: int | None = None  # where the words stand in the log
 
 
 class Passage(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Moment(Struct, frozen=True):
     kind: str
     title: str
     weight: int
-    about: tuple[int, int]  # the scene, and the thought in it or 0, so that nothing is asked twice
+    about: tuple[int, int]  # a scene's line, and a line in it or 0, so that nothing is asked twice
     facts: dict[str, str]  # what a prompt's wording may fill in
     quotes: tuple[Quote, ...]
 

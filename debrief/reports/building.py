@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from debrief.moments import find_moments, transcript
+from debrief.moments import counts, find_moments, transcript
 from debrief.moments.shapes import Passage
 from debrief.reading import DebriefView, whole_debrief
 from debrief.reports.document import Figure, Person, Report, TableReport
@@ -27,7 +27,7 @@ def build_report(actor: Staff, session_id: UUID) -> Report:
     tables = [_table(actor, ref) for ref in refs]
     return Report(
         title=scenario.title,
-        game=session.lesson.title,
+        game=session.lesson.title + (f" · {_('Rehearsal')}" if session.rehearsal else ""),
         summary=scenario.summary,
         skills=scenario.skill_names,
         organisation=organisation.name,
@@ -35,7 +35,7 @@ def build_report(actor: Staff, session_id: UUID) -> Report:
         facilitator=session.facilitator.name,
         held_at=tables[0].log[0].at.astimezone(organisation.zone),
         finished=session.stage == Stage.ENDED,
-        figures=_figures(session, refs[0], tables),
+        figures=_figures(session, refs),
         people=_people(session, debrief, tables),
         phases=[
             replace(phase, prompts=[replace(p, answers=p.given) for p in phase.prompts])
@@ -59,13 +59,12 @@ def _table(actor: Staff, ref: TableRef) -> TableReport:
     return TableReport(ref.number, moments, transcript(snapshot), history.read_log(actor, ref))
 
 
-def _figures(session: Session, any_table: TableRef, tables: list[TableReport]) -> list[Figure]:
-    seconds = history.seconds_by_stage(any_table, timezone.now())
+def _figures(session: Session, refs: list[TableRef]) -> list[Figure]:
+    seconds = history.seconds_by_stage(refs[0], timezone.now())
     count = session.participants.aggregate(all=Count("pk"), here=Count("pk", Q(absent=False)))
-    passages = [passage for table in tables for passage in table.transcript]
-    thoughts = [
-        quote for passage in passages for quote in passage.quotes if quote.kind == "thought"
-    ]
+    played: Counter[str] = Counter()
+    for ref in refs:
+        played.update(counts(store.read(ref)))
 
     def minutes(label: str, stage: Stage, planned: int) -> Figure:
         whole = round(seconds.get(stage, 0) / 60)
@@ -75,8 +74,7 @@ def _figures(session: Session, any_table: TableRef, tables: list[TableReport]) -
         minutes(_("Play"), Stage.PLAY, session.play_minutes),
         minutes(_("Debrief"), Stage.DEBRIEF, session.debrief_minutes),
         Figure(_("Students"), str(count["here"]), _("of %d listed") % count["all"]),
-        Figure(_("Scenes"), str(len(passages)), _("played")),
-        Figure(_("Thoughts"), str(len(thoughts)), _("%d struck") % sum(q.struck for q in thoughts)),
+        *(Figure(label, str(number), "") for label, number in played.items()),
     ]
 
 
@@ -88,14 +86,16 @@ def _people(session: Session, debrief: DebriefView, tables: list[TableReport]) -
         for participant in {answer.participant for answer in prompt.given}
     )
     moves = Counter(line.participant for table in tables for line in table.log)
-    names = session.lesson.names
+    names = {
+        table.table_id: table.lesson.names for table in map(store.read, store.tables_of(session))
+    }
     participants = session.participants.prefetch_related("seats").annotate(
         joined=Exists(Device.objects.filter(participant=OuterRef("pk")))
     )
     return [
         Person(
             name=person.name,
-            roles=", ".join(names[seat.role] for seat in person.seats.all()),
+            roles=", ".join(names[seat.table_id][seat.role] for seat in person.seats.all()),
             attendance=_("Absent")
             if person.absent
             else _("On a device")

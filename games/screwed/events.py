@@ -1,10 +1,10 @@
+from games.chance import Roll
 from games.contract import Event
-from games.dice import Roll
 from games.screwed.state import Fate, ThoughtKind
 
 
 class SceneSet(Event, frozen=True, tag="scene_set"):
-    pass
+    order: tuple[str, ...] = ()  # empty unless voices take turns
 
 
 class ThoughtAdded(Event, frozen=True, tag="thought_added"):
@@ -52,6 +52,11 @@ class Settled(Event, frozen=True, tag="settled"):
     frozen_by: str | None = None
 
 
+class Passed(Event, frozen=True, tag="passed"):
+    by: str
+    paid: bool
+
+
 class SceneClosed(Event, frozen=True, tag="scene_closed"):
     abandoned: bool = False
 
@@ -66,5 +71,5 @@ class Ended(Event, frozen=True, tag="ended"):
 
 AnyEvent = (
     SceneSet | ThoughtAdded | TimedOut | Objected | Challenged | SideTaken | Rolled | SaidNo
-    | Rerolled | Settled | SceneClosed | VoiceJoined | Ended
+    | Rerolled | Settled | Passed | SceneClosed | VoiceJoined | Ended
 )  # fmt: skip

@@ -9,8 +9,8 @@ from games.screwed.state import Contest, Scene, State, Thought
 
 def evolve(state: State, event: Event, line: int) -> State:
     match event:
-        case events.SceneSet():
-            return replace(state, scene=Scene(line))
+        case events.SceneSet(order):
+            return replace(state, scene=Scene(line, order=order))
         case events.VoiceJoined(seat):
             return replace(state, seats=(*state.seats, seat), tokens={**state.tokens, seat: 0})
         case events.Ended():
@@ -24,6 +24,11 @@ def evolve(state: State, event: Event, line: int) -> State:
             return replace(state, scene=None, closed=(*state.closed, scene))
         case events.Rerolled(by):
             state = replace(state, tokens={**state.tokens, by: state.tokens[by] - 1})
+        case events.Passed(by, paid=True):
+            state = replace(state, tokens={**state.tokens, by: state.tokens[by] + 1})
+        case events.ThoughtAdded(by) | events.Challenged(by):
+            counts = state.thought_counts
+            state = replace(state, thought_counts={**counts, by: counts.get(by, 0) + 1})
         case events.Settled(paid=paid):
             tokens = {seat: count + (seat in paid) for seat, count in state.tokens.items()}
             state = replace(state, tokens=tokens)
@@ -39,6 +44,8 @@ def _evolve_scene(scene: Scene, event: Event, line: int) -> Scene:
         case events.ThoughtAdded(by, kind):
             thoughts = (*scene.thoughts, Thought(number, by, kind, line))
             return replace(scene, thoughts=thoughts, actions=(*scene.actions, by))
+        case events.Passed(by):
+            return replace(scene, actions=(*scene.actions, by))
         case events.Challenged(by, keep):
             return replace(
                 scene,

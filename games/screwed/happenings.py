@@ -1,23 +1,11 @@
-"""What may be shown of one move: the log's lines and a screen's "just now" both start here."""
+"""What may be shown of one move."""
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from games.contract import Event
-from games.dice import Roll
+from games.happening import Happening
 from games.screwed import events
 from games.screwed.state import Contest, Scene, State
-
-
-class Happening(Struct, frozen=True):
-    kind: str
-    scene: int
-    by: str | None = None
-    other: str | None = None
-    thought: int | None = None
-    rolls: tuple[Roll, ...] = ()
-    paid: tuple[str, ...] = ()
 
 
 def recount(before: State, happened: Sequence[Event]) -> Happening:
@@ -37,6 +25,8 @@ def recount(before: State, happened: Sequence[Event]) -> Happening:
             return Happening(kind, number, by, thought=next_thought)
         case events.Challenged(by):
             return Happening("challenge", number, by, thought=next_thought)
+        case events.Passed(by, earned):
+            return Happening("pass", number, by, paid=(by,) if earned else ())
         case events.TimedOut():
             return Happening("timeout", number)
         case events.Objected(by, thought, roll):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from games.contract import CLOCK, Move, Offer, Refusal
 from games.screwed.moves import Challenge, Join, Object, Spend
-from games.screwed.state import GM, MAX_VOICES, Scene, State, check_seats
+from games.screwed.state import GM, MAX_VOICES, Scene, State
 
 Bar = Callable[[State, str], str | None]
 
@@ -28,8 +28,13 @@ def _unsettled(scene: Scene) -> str | None:
     return "contest_open" if scene.contest else None
 
 
-def _tired(state: State, seat: str) -> str | None:
-    return None if state.actions_left(seat) else "no_actions"
+def _cannot_act(state: State, scene: Scene, seat: str, *laps: int) -> str | None:
+    """Free order limits each voice's actions; taking turns limits who acts, and on which laps."""
+    if not state.takes_turns:
+        return None if state.actions_left(seat) else "no_actions"
+    if scene.turn != seat:
+        return "not_your_turn" if scene.turn else "laps_done"
+    return None if scene.lap in laps else "wrong_lap"
 
 
 @_in_scene
@@ -44,14 +49,22 @@ def _object(state: State, scene: Scene, seat: str) -> str | None:
     return _unsettled(scene) or ("frozen" if scene.frozen else None)
 
 
-def _add_thought(state: State, seat: str) -> str | None:
-    return _object(state, seat) or _tired(state, seat)
+@_in_scene
+def _add_thought(state: State, scene: Scene, seat: str) -> str | None:
+    return _object(state, seat) or _cannot_act(state, scene, seat, 1, 2)
+
+
+@_in_scene
+def _pass(state: State, scene: Scene, seat: str) -> str | None:
+    if not state.takes_turns:
+        return "no_turns"
+    return _unsettled(scene) or _cannot_act(state, scene, seat, 1, 2, 3)
 
 
 @_in_scene
 def _say_no(state: State, scene: Scene, seat: str) -> str | None:
     own_freeze = "own_freeze" if scene.frozen_by == seat else None
-    return _unsettled(scene) or own_freeze or _tired(state, seat)
+    return _unsettled(scene) or own_freeze or _cannot_act(state, scene, seat, 3)
 
 
 def _side(state: State, seat: str) -> str | None:
@@ -84,6 +97,8 @@ def _consequences(state: State, scene: Scene, seat: str) -> str | None:
 def _join(state: State, seat: str) -> str | None:
     if state.contest:
         return "contest_open"
+    if state.scene and state.takes_turns:
+        return "scene_open"
     return "table_full" if len(state.seats) >= MAX_VOICES else None
 
 
@@ -95,6 +110,7 @@ _VOICE: dict[str, Bar] = {
     "side": _side,
     "no": _say_no,
     "spend": _spend,
+    "pass": _pass,
 }
 _CLOCK: dict[str, Bar] = {"timeout": _open, "roll": _roll, "settle": _settle}
 _GM: dict[str, Bar] = {
@@ -172,5 +188,5 @@ def check(state: State, move: Move) -> None:
             raise Refusal("cannot_keep")
         case Spend() if move.on not in choices:
             raise Refusal("roll_does_not_count")
-        case Join():
-            check_seats([*state.seats, move.seat])
+        case Join() if move.seat in (*state.seats, GM, CLOCK, ""):
+            raise Refusal("seat_taken")

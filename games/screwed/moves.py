@@ -2,19 +2,17 @@
 
 from msgspec import field
 
-from games.contract import Move
+from games.contract import Move, Spoken
 
 
-class Spoken(Move, frozen=True, kw_only=True):
-    text: str = ""  # empty when it was said aloud
+class SetScene(Spoken, frozen=True, kw_only=True, tag="scene"):
+    """The GM sets a problem. Only a script gives the `order` of a shuffled scene."""
+
+    order: tuple[str, ...] | None = None
 
     @property
-    def words(self) -> dict[str, str]:
-        return {"text": self.text}
-
-
-class SetScene(Spoken, frozen=True, tag="scene"):
-    """The GM sets a problem."""
+    def drawn(self) -> tuple[str, ...] | None:
+        return self.order
 
 
 class Open(Spoken, frozen=True, tag="open"):
@@ -65,6 +63,10 @@ class Settle(Move, frozen=True, tag="settle"):
     """The GM applies the dice and pays the tokens."""
 
 
+class Pass(Move, frozen=True, tag="pass"):
+    """A voice gives up its turn, where there are turns."""
+
+
 class Consequences(Spoken, frozen=True, tag="consequences"):
     """The GM closes the scene by telling what really happens."""
 
@@ -89,5 +91,5 @@ class End(Move, frozen=True, tag="end"):
 
 AnyMove = (
     SetScene | Open | TimeOut | Build | Object | Challenge | Side | CallRoll | SayNo | Spend
-    | Settle | Consequences | Abandon | Join | End
+    | Settle | Pass | Consequences | Abandon | Join | End
 )  # fmt: skip

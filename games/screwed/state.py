@@ -1,16 +1,15 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
-from games.contract import CLOCK, Refusal
-from games.dice import Roll
+from games.chance import Roll
 
 GM = "gm"
 MIN_VOICES, MAX_VOICES = 2, 6
 KEEPS_THOUGHT = 5
 STOPS_BILL = 10
+LAPS = 3
 
 ThoughtKind = Literal["open", "build", "challenge"]
 ContestKind = Literal["object", "challenge", "no"]
@@ -20,7 +19,7 @@ STRUCK = ("pushed_away", "outvoted", "overturned")
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    turn_order: Literal["free"] = "free"
+    turn_order: Literal["free", "round", "shuffled"] = "free"
     actions: Annotated[int, Meta(ge=1, le=99)] = 3
 
 
@@ -68,7 +67,8 @@ class Contest(Struct, frozen=True):
 class Scene(Struct, frozen=True):
     line: int
     thoughts: tuple[Thought, ...] = ()
-    actions: tuple[str, ...] = ()  # a seat for each action used
+    actions: tuple[str, ...] = ()  # a seat for each action or turn used
+    order: tuple[str, ...] = ()  # empty unless voices take turns
     contest: Contest | None = None
     timed_out: bool = False
     frozen_by: str | None = None
@@ -79,6 +79,17 @@ class Scene(Struct, frozen=True):
         return [thought for thought in self.thoughts if thought.fate == "plan"]
 
     @property
+    def lap(self) -> int:
+        return len(self.actions) // len(self.order) + 1
+
+    @property
+    def turn(self) -> str | None:
+        """Whose turn it is: whoever opened goes first, and then the order goes round."""
+        if not (self.order and self.actions) or self.lap > LAPS:
+            return None
+        return self.order[(self.order.index(self.actions[0]) + len(self.actions)) % len(self.order)]
+
+    @property
     def frozen(self) -> bool:
         return self.timed_out or self.frozen_by is not None
 
@@ -87,6 +98,7 @@ class State(Struct, frozen=True):
     options: Options
     seats: tuple[str, ...]
     tokens: Mapping[str, int]
+    thought_counts: Mapping[str, int]
     scene: Scene | None = None
     closed: tuple[Scene, ...] = ()
     over: bool = False
@@ -94,6 +106,10 @@ class State(Struct, frozen=True):
     @property
     def contest(self) -> Contest | None:
         return self.scene.contest if self.scene else None
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.options.turn_order != "free"
 
     @property
     def scenes(self) -> tuple[Scene, ...]:
@@ -112,17 +128,5 @@ class State(Struct, frozen=True):
         return [] if contest.backers.issuperset(self.seats) else list(self.seats)
 
 
-def check_seats(seats: Sequence[str]) -> None:
-    if not MIN_VOICES <= len(seats) <= MAX_VOICES:
-        raise Refusal("voice_count", least=MIN_VOICES, most=MAX_VOICES)
-    if len(set(seats) - {GM, CLOCK, ""}) != len(seats):
-        raise Refusal("voice_taken")
-
-
-def start(seats: Sequence[str], options: Mapping[str, object]) -> State:
-    check_seats(seats)
-    try:
-        chosen = msgspec.convert(options, Options)
-    except msgspec.ValidationError as error:
-        raise Refusal("bad_options", problem=str(error)) from error
-    return State(chosen, tuple(seats), dict.fromkeys(seats, 0))
+def start(seats: tuple[str, ...], options: Options) -> State:
+    return State(options, seats, tokens=dict.fromkeys(seats, 0), thought_counts={})

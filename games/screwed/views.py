@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from games.contract import Words
-from games.dice import Roll
+from games.chance import Roll
+from games.contract import Words, typed_at
 from games.screwed import legality
 from games.screwed.state import STRUCK, ContestKind, Fate, Scene, State, Thought, ThoughtKind
 
@@ -23,6 +23,7 @@ class ThoughtView(Struct, frozen=True):
 
 class SceneView(Struct, frozen=True):
     number: int
+    line: int
     text: str
     thoughts: tuple[ThoughtView, ...]
     open: bool
@@ -47,19 +48,18 @@ class ContestView(Struct, frozen=True):
 class VoiceView(Struct, frozen=True):
     seat: str
     tokens: int
-    actions_left: int
+    actions_left: int | None  # None where voices take turns instead
+    thoughts: int  # in the whole game
 
 
-class ScrewedView(Struct, frozen=True):
+class ScrewedView(Struct, frozen=True, tag="screwed", tag_field="game"):
     voices: tuple[VoiceView, ...]
     scene: SceneView | None  # the latest, open or not
     contest: ContestView | None
+    turn: str | None
+    lap: int | None
     over: bool
     context: dict[str, int]
-
-
-def _text(words: Words, line: int) -> str:
-    return words[line].get("text", "") if line in words else ""
 
 
 def _thought(thought: Thought, words: Words) -> ThoughtView:
@@ -68,7 +68,7 @@ def _thought(thought: Thought, words: Words) -> ThoughtView:
         line=thought.line,
         by=thought.by,
         kind=thought.kind,
-        text=_text(words, thought.line),
+        text=typed_at(words, thought.line),
         fate=thought.fate,
         struck=thought.fate in STRUCK,
         objector=thought.objector,
@@ -81,12 +81,13 @@ def _scene(state: State, scene: Scene, number: int, words: Words) -> SceneView:
     closing = scene.consequences_line
     return SceneView(
         number=number,
-        text=_text(words, scene.line),
+        line=scene.line,
+        text=typed_at(words, scene.line),
         thoughts=tuple(_thought(thought, words) for thought in scene.thoughts),
         open=scene is state.scene,
         frozen=scene.frozen,
         timed_out=scene.timed_out,
-        consequences=None if closing is None else _text(words, closing),
+        consequences=None if closing is None else typed_at(words, closing),
     )
 
 
@@ -107,10 +108,17 @@ def _contest(state: State) -> ContestView | None:
     )
 
 
+def _voice(state: State, seat: str) -> VoiceView:
+    actions_left = None if state.takes_turns else state.actions_left(seat)
+    return VoiceView(seat, state.tokens[seat], actions_left, state.thought_counts.get(seat, 0))
+
+
 def view(state: State, words: Words) -> ScrewedView:
     scenes = state.scenes
     return ScrewedView(
-        voices=tuple(VoiceView(s, state.tokens[s], state.actions_left(s)) for s in state.seats),
+        voices=tuple([_voice(state, seat) for seat in state.seats]),
+        turn=state.scene.turn if state.scene else None,
+        lap=state.scene.lap if state.scene and state.takes_turns else None,
         scene=_scene(state, scenes[-1], len(scenes), words) if scenes else None,
         contest=_contest(state),
         over=state.over,

@@ -25,7 +25,7 @@ class Student(models.Model):
 
 class GroupQuerySet(models.QuerySet["Group"]):
     def visible_to(self, actor: Staff) -> Self:
-        return self.filter(facilitator=actor)
+        return self.filter(facilitator=actor, practice=False)
 
 
 class Group(models.Model):
@@ -39,6 +39,7 @@ class Group(models.Model):
     name = models.CharField(max_length=NAME_LIMIT)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLASS)
     students = models.ManyToManyField(Student, related_name="groups")
+    practice = models.BooleanField(default=False)  # made for one rehearsal
 
     objects = GroupQuerySet.as_manager()
 

@@ -1,1 +1,1 @@
-"""What students read: roles and scenarios, kept as data."""
+"""What students read: each game's editions and its scenarios, kept as data."""

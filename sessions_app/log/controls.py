@@ -51,4 +51,8 @@ class Rewound(Event, frozen=True, tag="rewound"):
     to: int
 
 
-Control = TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound
+class Stopped(Event, frozen=True, tag="stopped"):
+    """Play is over for the day, though the game may not be."""
+
+
+Control = TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound | Stopped

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from games.contract import Event
+from games.contract import SEAT_NAME, Event, FinalEvent
 from sessions_app.countdown import Countdown
 from sessions_app.log import controls
 from sessions_app.log.snapshot import Snapshot
+from sessions_app.models import Stage
 
 GLANCE_SECONDS = 5
 
@@ -51,12 +52,15 @@ def apply(snapshot: Snapshot, line: Line) -> Snapshot:
         return snapshot
     game = snapshot.game
     state = game.advance(snapshot.state, line.events, line.number)
+    latest = game.recount(snapshot.state, line.events)
+    name = line.words.get(SEAT_NAME)
     snapshot = replace(
         snapshot,
+        lesson=snapshot.lesson.renamed(latest.by or "", name) if name else snapshot.lesson,
         state=state,
         words={**snapshot.words, line.number: line.words} if line.words else snapshot.words,
-        last_move=line.number,
-        latest=game.recount(snapshot.state, line.events),
+        last_move=None if isinstance(line.events[-1], FinalEvent) else line.number,
+        latest=latest,
     )
     timer = game.timer(state)
     return snapshot if timer == snapshot.timer else _restart_timer(snapshot, line.at)
@@ -67,13 +71,23 @@ def _control(snapshot: Snapshot, event: Any, at: datetime) -> Snapshot:
         case controls.TableOpened():
             return replace(snapshot, options=event.options)
         case controls.GameStarted():
-            return replace(snapshot, state=snapshot.game.start(event.seats, snapshot.options))
+            state = snapshot.game.begin(event.seats, snapshot.options)
+            return replace(snapshot, state=state, first_seats=event.seats)
+        case controls.Stopped():
+            return replace(snapshot, stopped=True)
         case controls.PaceSet():
             return _restart_timer(replace(snapshot, pace=event.pace), at)
         case controls.ClockSet():
             countdown = snapshot.timer_countdown
             held = countdown.held(event.clock.paused, at) if countdown else None
-            return replace(snapshot, stage=event.stage, clock=event.clock, timer_countdown=held)
+            more_play = event.reason == "extended" and event.stage == Stage.PLAY
+            return replace(
+                snapshot,
+                stage=event.stage,
+                stopped=snapshot.stopped and not more_play,
+                clock=event.clock,
+                timer_countdown=held,
+            )
         case controls.Rewound():
             # No countdown until the next move, or the clock would redo what was just undone.
             return replace(snapshot, latest=None, timer=None, timer_countdown=None)

@@ -6,7 +6,8 @@ import msgspec
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from games.dice import Roll
+from games.chance import Roll
+from games.contract import Coin
 from sessions_app import wording
 from sessions_app.access import get_session
 from sessions_app.actors import Actor
@@ -26,6 +27,7 @@ class LogLine(Struct, frozen=True):
     seat: str = ""
     text: str = ""
     rolls: tuple[Roll, ...] = ()
+    coins: tuple[Coin, ...] = ()
 
 
 def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
@@ -43,7 +45,7 @@ def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
     log = []
     for line, after in folding.fold(start, lines):
         seat, participant, entered_by = authors[line.number]
-        if line.move:
+        if line.move and after.latest:
             log.append(
                 LogLine(
                     number=line.number,
@@ -54,8 +56,9 @@ def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
                     participant=participant,
                     scene=after.latest.scene or None,
                     seat=seat,
-                    text=line.words.get("text", ""),
+                    text=" · ".join(line.words.values()),
                     rolls=after.latest.rolls,
+                    coins=after.latest.coins,
                 )
             )
         elif summary := _control_summary(line.events[0]):
@@ -83,6 +86,8 @@ def _control_summary(event: object) -> str | None:
     match event:
         case controls.Rewound():
             return _("A move was taken back.")
+        case controls.Stopped():
+            return _("Play stopped for the day.")
         case controls.ClockSet():
             return {
                 "started": _("Play started."),

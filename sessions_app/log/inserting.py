@@ -5,20 +5,25 @@ from django.db import connections
 
 from people.models import Staff
 from sessions_app.actors import Actor, Player, SharedScreen
+from sessions_app.log.drafting import Draft
 from sessions_app.log.folding import Line
 from sessions_app.models import Entry
 
 _INSERT = f"""
     INSERT INTO {Entry._meta.db_table}
-    (table_id, number, at, move, seat, events, words, staff_id, participant_id, request_id)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    (table_id, number, at, move, seat, events, words, fields, staff_id, participant_id, request_id)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
 """
 
 
-def insert_line(table_id: int, line: Line, seat: str, actor: Actor, request_id: str | None) -> None:
+def insert_line(
+    table_id: int, line: Line, draft: Draft, actor: Actor, request_id: str | None
+) -> None:
     database = connections["default"]
     at = database.ops.adapt_datetimefield_value(line.at)
-    events, words = (msgspec.json.encode(part).decode() for part in (line.events, line.words))
+    parts = [
+        msgspec.json.encode(part).decode() for part in (line.events, line.words, draft.fields or {})
+    ]
     with database.cursor() as cursor:
         cursor.execute(
             _INSERT,
@@ -27,10 +32,9 @@ def insert_line(table_id: int, line: Line, seat: str, actor: Actor, request_id: 
                 line.number,
                 at,
                 line.move,
-                seat,
-                events,
-                words,
-                *_author(actor),
+                draft.seat,
+                *parts,
+                *_author(draft.author or actor),
                 request_id,
             ],
         )

@@ -1,16 +1,18 @@
 """A table as it stands after some line of its log."""
 
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from msgspec import Struct
 
 from games.contract import Game, Move, Offer, Timer, Words
-from sessions_app.content.shapes import Lesson
+from games.happening import Happening
+from sessions_app.actors import Actor
+from sessions_app.content.lesson import Lesson
 from sessions_app.countdown import Countdown
 from sessions_app.log.controls import Pace
-from sessions_app.models import Stage
+from sessions_app.models import Stage, Table
 
 # Seconds of play left at which every screen is told, most urgent first.
 WARNINGS = {0: "time_up", 60: "last_minute", 300: "five_minutes"}
@@ -22,16 +24,24 @@ class TableRef(NamedTuple):
     session_id: UUID
     number: int
 
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cls(table.session_id, table.number)
+
 
 class Holder(Struct, frozen=True):
     role: str
     participant_id: int
     name: str
+    on_device: bool
 
 
 class Due(NamedTuple):
-    timer: Timer
+    """What will happen by itself, and when. With no move, the table stops for the day."""
+
+    move: Move | None
     countdown: Countdown
+    author: Actor | None = None
 
 
 class Snapshot(Struct, frozen=True):
@@ -40,21 +50,22 @@ class Snapshot(Struct, frozen=True):
     facilitator_id: int
     lesson: Lesson
     game: Game[Any]
-
+    rehearsal: bool = False
+    base: int = 0  # the last line played in an earlier session
     number: int = 0
     at: datetime | None = None
     options: dict[str, Any] = {}
+    first_seats: tuple[str, ...] = ()
     state: Any = None  # the game's own; None until play starts
     words: Words = {}
-    last_move: int | None = None
-    latest: Any = None  # the game's account of the last move; None straight after an undo
-
+    last_move: int | None = None  # the line that undo would take back
+    latest: Happening | None = None  # None straight after an undo
     stage: str = Stage.OPEN
+    stopped: bool = False
     clock: Countdown = Countdown()
     pace: Pace = Pace()
     timer: Timer | None = None
     timer_countdown: Countdown | None = None
-
     holders: tuple[Holder, ...] = ()
     devices: frozenset[int] = frozenset()
 
@@ -63,8 +74,23 @@ class Snapshot(Struct, frozen=True):
         return self.game.seats(self.state) if self.state else ()
 
     @property
+    def unattended(self) -> tuple[str, ...]:
+        """The seats that nobody plays from a device."""
+        attended = {holder.role for holder in self.holders if holder.on_device}
+        return tuple(seat for seat in self.seats if seat not in attended)
+
+    @property
     def over(self) -> bool:
-        return self.state is not None and self.game.wind_up(self.state) is None
+        return self.state is not None and self.game.over(self.state)
+
+    @property
+    def finished(self) -> bool:
+        """For today, at least."""
+        return self.stopped or self.over
+
+    @property
+    def running(self) -> bool:
+        return self.stage == Stage.PLAY and not (self.clock.paused or self.finished)
 
     def roles_of(self, participant_id: int) -> list[str]:
         return [holder.role for holder in self.holders if holder.participant_id == participant_id]
@@ -79,43 +105,32 @@ class Snapshot(Struct, frozen=True):
         if self.stage != Stage.PLAY:
             return None
         left = self.clock.remaining(now)
+        if self.rehearsal and left > 60:  # the whole of it is under five minutes
+            return None
         return next((name for seconds, name in WARNINGS.items() if left <= seconds), None)
+
+    def warnings_to_come(self, now: datetime) -> list[float]:
+        left = self.clock.remaining(now)
+        return [left - seconds for seconds in WARNINGS if left > seconds] if self.running else []
 
     def out_of_time(self, now: datetime) -> bool:
         """Time is up and no scene is left to finish."""
         return self.warning(now) == "time_up" and self.game.between_scenes(self.state)
 
     def offers(self, now: datetime) -> list[Offer]:
-        if self.stage != Stage.PLAY or self.clock.paused:
+        if not self.running:
             return []
         seats = (*self.seats, self.game.host)
         offers = [offer for seat in seats for offer in self.game.moves(self.state, seat)]
         if self.out_of_time(now):
-            return [offer for offer in offers if self.winds_up(offer.move)]
+            return [offer for offer in offers if offer.move not in self.game.opening_moves]
         return offers
 
-    def winds_up(self, move_name: str) -> bool:
-        closing: Move | None = self.game.wind_up(self.state)
-        return closing is not None and closing.name == move_name
-
     def due(self, now: datetime) -> Due | None:
-        """The move that the clock will make next, and when."""
-        if self.stage != Stage.PLAY:
+        if self.stage != Stage.PLAY or self.finished:
             return None
         if self.out_of_time(now) and self.clock.ends_at and self.at:
-            closing = self.game.wind_up(self.state)
-            countdown = Countdown(max(self.clock.ends_at, self.at) + WRAP_UP)
-            return Due(Timer("wrap_up", closing, self.number), countdown) if closing else None
-        return (
-            Due(self.timer, self.timer_countdown) if self.timer and self.timer_countdown else None
-        )
-
-    def quiet_for(self, now: datetime) -> float | None:
-        """Seconds until the passing of time alone changes what this table shows."""
-        if self.stage != Stage.PLAY or self.clock.paused:
-            return None
-        left = self.clock.remaining(now)
-        waits = [left - seconds for seconds in WARNINGS if left > seconds]
-        if due := self.due(now):
-            waits.append(max(due.countdown.remaining(now), 0))
-        return min(waits, default=None)
+            return Due(None, Countdown(max(self.clock.ends_at, self.at) + WRAP_UP))
+        if self.timer and self.timer_countdown:
+            return Due(self.timer.move, self.timer_countdown)
+        return None

@@ -5,10 +5,9 @@ number, catches up and tries again. A refusal is believed only from an up-to-dat
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
@@ -18,12 +17,13 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from msgspec.structs import replace
 
-from games.contract import Event
+from games.contract import Event, Move
 from games.registry import GAMES
 from people.refusals import Refused
 from sessions_app import fanout
 from sessions_app.actors import Actor
 from sessions_app.log import controls, folding
+from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.folding import Line
 from sessions_app.log.inserting import insert_line
 from sessions_app.log.snapshot import Holder, Snapshot, TableRef
@@ -35,18 +35,20 @@ _cache: dict[TableRef, Snapshot] = {}
 _cache_lock = threading.Lock()
 
 
-class Draft(NamedTuple):
-    events: Sequence[Event]
-    move: str = ""
-    seat: str = ""
-    words: dict[str, str] | None = None
-
-
 def blank(ref: TableRef) -> Snapshot:
-    tables = Table.objects.select_related("session")
+    tables = Table.objects.select_related("session__group", "previous")
     table = get_object_or_404(tables, session=ref.session_id, number=ref.number)
-    lesson = table.session.lesson
-    return Snapshot(ref, table.pk, table.session.facilitator_id, lesson, GAMES[lesson.game])
+    session, lesson = table.session, table.session.lesson
+    empty = Snapshot(
+        ref, table.pk, session.facilitator_id, lesson, GAMES[lesson.game], session.rehearsal
+    )
+    if table.previous is None:
+        return empty
+    left_off = read(TableRef.of(table.previous))
+    carried = {
+        name: getattr(left_off, name) for name in ("lesson", "first_seats", "state", "words")
+    }
+    return replace(empty, base=table.base, number=table.base, **carried)
 
 
 def lines_after(snapshot: Snapshot) -> list[Line]:
@@ -66,12 +68,12 @@ def peek(ref: TableRef) -> Snapshot:
 def read(ref: TableRef) -> Snapshot:
     snapshot = _cache.get(ref) or blank(ref)
     lines = lines_after(snapshot)
-    if snapshot.number and _any(lines, controls.Rewound):
+    if snapshot.number > snapshot.base and _any(lines, controls.Rewound):
         snapshot = blank(ref)
         lines = lines_after(snapshot)
     for _line, snapshot in folding.fold(snapshot, lines):  # noqa: B007, B020
         pass
-    if _any(lines, controls.SeatsChanged):
+    if _any(lines, controls.SeatsChanged, controls.TableOpened):
         snapshot = _with_seats(snapshot)
     _remember(snapshot)
     return snapshot
@@ -82,21 +84,36 @@ def append(
     actor: Actor,
     write: Callable[[Snapshot, datetime], Draft | None],
     request_id: str | None = None,
-    if_over: Callable[[UUID], None] | None = None,
+    if_finished: Callable[[UUID], None] | None = None,
 ) -> Snapshot:
-    """Append what `write` drafts, if anything. `if_over` commits with a game's last move."""
-    snapshot = peek(ref)
+    """Append what `write` drafts, if anything. `if_finished` commits with the day's last line."""
+    # Inside a transaction the cache lacks what that transaction has written.
+    snapshot = peek(ref) if transaction.get_autocommit() else read(ref)
     while True:
         try:
             now = timezone.now()
             draft = write(snapshot, now)
-            return _insert(snapshot, actor, draft, now, request_id, if_over) if draft else snapshot
+            return (
+                _insert(snapshot, actor, draft, now, request_id, if_finished) if draft else snapshot
+            )
         except (IntegrityError, Refused, PermissionDenied):
             stale, snapshot = snapshot, read(ref)
             if request_id and already_done(snapshot.table_id, request_id):
                 return snapshot
             if snapshot.number == stale.number:
                 raise
+
+
+@transaction.atomic
+def append_moves(ref: TableRef, actor: Actor, moves: Iterable[Move]) -> None:
+    """Several moves at once, for a caller that holds the session's lock."""
+    snapshot, now = read(ref), timezone.now()
+    for move in moves:
+        draft = draft_move(snapshot, move)
+        line = Line(snapshot.number + 1, now, draft.move, draft.events, draft.words or {})
+        insert_line(snapshot.table_id, line, draft, actor, None)
+        snapshot = folding.apply(snapshot, line)
+    fanout.announce(*ref)
 
 
 def append_to_all(
@@ -123,27 +140,27 @@ def _insert(
     draft: Draft,
     now: datetime,
     request_id: str | None,
-    if_over: Callable[[UUID], None] | None,
+    if_finished: Callable[[UUID], None] | None,
 ) -> Snapshot:
     line = Line(snapshot.number + 1, now, draft.move, draft.events, draft.words or {})
     after = folding.apply(snapshot, line) if draft.move else None
-    if after and not after.over and transaction.get_autocommit():
+    if after and not after.finished and transaction.get_autocommit():
         # The usual move is one statement, which is atomic by itself.
-        insert_line(snapshot.table_id, line, draft.seat, actor, request_id)
+        insert_line(snapshot.table_id, line, draft, actor, request_id)
         _keep(after)
     else:
         with transaction.atomic():
-            insert_line(snapshot.table_id, line, draft.seat, actor, request_id)
+            insert_line(snapshot.table_id, line, draft, actor, request_id)
             after = read(snapshot.ref)
-            if after.over and if_over:
-                if_over(after.ref.session_id)
+            if after.finished and if_finished:
+                if_finished(after.ref.session_id)
                 after = read(snapshot.ref)
     fanout.announce(*after.ref)
     return after
 
 
-def _any(lines: Sequence[Line], kind: type[Event]) -> bool:
-    return any(isinstance(line.events[0], kind) for line in lines)
+def _any(lines: Sequence[Line], *kinds: type[Event]) -> bool:
+    return any(isinstance(line.events[0], kinds) for line in lines)
 
 
 def _with_seats(snapshot: Snapshot) -> Snapshot:
@@ -151,13 +168,12 @@ def _with_seats(snapshot: Snapshot) -> Snapshot:
     devices = Device.objects.filter(
         participant__session=snapshot.ref.session_id, status=Device.Status.ACTIVE
     )
-    return replace(
-        snapshot,
-        holders=tuple(
-            Holder(*row) for row in seats.values_list("role", "participant", "participant__name")
-        ),
-        devices=frozenset(devices.values_list("pk", flat=True)),
+    device_of = dict(devices.values_list("participant", "pk"))
+    holders = tuple(
+        Holder(role, person, name, person in device_of)
+        for role, person, name in seats.values_list("role", "participant", "participant__name")
     )
+    return replace(snapshot, holders=holders, devices=frozenset(device_of.values()))
 
 
 def _remember(snapshot: Snapshot) -> None:

@@ -1,16 +1,15 @@
 import uuid
-from functools import cached_property
 from typing import Self
 
-import msgspec
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from people.models import Group, Staff
 from sessions_app.actors import Actor, Player, SharedScreen, System
-from sessions_app.content.shapes import Lesson
+from sessions_app.content.lesson import Lesson
 from sessions_app.countdown import Countdown
+from sessions_app.models.content import LessonCopy, lesson_named
 
 
 class Stage(models.TextChoices):
@@ -35,6 +34,10 @@ class SessionQuerySet(models.QuerySet["Session"]):
             case System():
                 return self.all()
 
+    def records(self) -> Self:
+        """Leaves out rehearsals."""
+        return self.filter(group__practice=False)
+
 
 class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -44,8 +47,12 @@ class Session(models.Model):
     play_minutes = models.PositiveSmallIntegerField()
     debrief_minutes = models.PositiveSmallIntegerField()
     real_dice = models.BooleanField(default=False)
-    # A copy, so that later edits to the library never change what a group played.
-    lesson_data = models.JSONField()
+    relaxed = models.BooleanField(default=False)
+    copy = models.ForeignKey(LessonCopy, models.PROTECT, related_name="sessions")
+    title = models.CharField(max_length=200)  # the scenario's, so that a list reads no lesson
+    continues = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="sequel"
+    )
 
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.SCHEDULED)
     clock_ends_at = models.DateTimeField(null=True, blank=True)
@@ -65,11 +72,18 @@ class Session(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.lesson.scenario.title
+        return self.title
 
-    @cached_property
+    @property
     def lesson(self) -> Lesson:
-        return msgspec.convert(self.lesson_data, Lesson)
+        return lesson_named(self.copy_id)
+
+    def use(self, lesson: Lesson) -> None:
+        self.copy, self.title = LessonCopy.of(lesson), lesson.scenario.title[:200]
+
+    @property
+    def rehearsal(self) -> bool:
+        return self.group.practice
 
     @property
     def clock(self) -> Countdown:

@@ -7,6 +7,11 @@ from sessions_app.models.session import Session
 class Table(models.Model):
     session = models.ForeignKey(Session, models.CASCADE, related_name="tables")
     number = models.PositiveSmallIntegerField()
+    # A continued game starts from the earlier table's line `base`, and numbers its own from there.
+    previous = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="next"
+    )
+    base = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["number"]
@@ -26,6 +31,7 @@ class Entry(models.Model):
     seat = models.CharField(max_length=40, blank=True)
     events = models.JSONField()
     words = models.JSONField(default=dict, blank=True)
+    fields = models.JSONField(default=dict, blank=True)  # the rest of the move, as a script has it
     # Who entered it. Both are empty for the clock, and for a student's pause.
     # Neither has an index, which would slow every move.
     staff = models.ForeignKey(

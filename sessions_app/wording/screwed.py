@@ -1,16 +1,10 @@
-from django.utils.text import get_text_list
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_noop as _
 
-from games.screwed.happenings import Happening
 from games.screwed.views import ThoughtView
-from sessions_app.content.shapes import Lesson
+from sessions_app.content.lesson import Lesson
 
 REFUSALS = {
-    "game_over": _("The game is over."),
-    "not_your_move": _("That move isn’t one this seat can make."),
-    "no_scene": _("No scene is open. Wait for the next one."),
-    "scene_open": _("Finish this scene first."),
     "timed_out": _("Nobody opened in time, so this scene can only be closed."),
     "already_opened": _("Someone else gave the first thought. You can build on it instead."),
     "no_plan": _("The scene needs a first thought before that."),
@@ -31,17 +25,21 @@ REFUSALS = {
         "addition that is still in the plan, once each."
     ),
     "cannot_keep": _("You can only keep thoughts that are still in the plan."),
+    "not_your_turn": _("It’s another voice’s turn."),
+    "laps_done": _("All three laps are done. The game master tells what happens."),
+    "wrong_lap": _("Build or challenge on the first two laps, and say no on the third."),
+    "no_turns": _("Nobody takes turns at this table, so there is nothing to pass."),
+    "bad_order": _("The order must list every voice once."),
     "table_full": _("The table is full."),
-    "voice_count": _("The game needs %(least)d to %(most)d voices."),
-    "voice_taken": _("Each voice can be at the table only once."),
-    "stale_scene": _("The scene changed before that arrived. Have a look, then try again."),
+    "seat_count": _("The game needs %(least)d to %(most)d voices."),
     "stale_dice": _("The dice changed before that arrived. Have a look, then try again."),
 }
 
-_HAPPENINGS = {
+HAPPENINGS = {
     "scene": _("Scene %(scene)d began."),
     "open": _("%(by)s gave the first thought."),
     "build": _("%(by)s added thought %(thought)d."),
+    "pass": _("%(by)s passed."),
     "timeout": _("Nobody spoke up in time, so %(lead)s froze."),
     "object": _("%(by)s objected to thought %(thought)d, and %(other)s rolled %(total)d."),
     "challenge": _("%(by)s challenged the plan with thought %(thought)d."),
@@ -83,18 +81,5 @@ def fate(lesson: Lesson, thought: ThoughtView) -> str:
     return gettext("Challenge won") if thought.kind == "challenge" else ""
 
 
-def happening(lesson: Lesson, happened: Happening) -> str:
-    names = lesson.names
-    sentence = gettext(_HAPPENINGS[happened.kind]) % {
-        "lead": lesson.lead,
-        "scene": happened.scene,
-        "thought": happened.thought,
-        "by": names.get(happened.by or ""),
-        "other": names.get(happened.other or ""),
-        "total": happened.rolls[0].total if happened.rolls else None,
-    }
-    if not happened.paid:
-        return sentence
-    paid = ngettext("%s earned a token.", "%s each earned a token.", len(happened.paid))
-    earners = get_text_list([names[seat] for seat in happened.paid], gettext("and"))
-    return f"{sentence} {paid % earners}"
+def earned(count: int) -> str:
+    return ngettext("%s earned a token.", "%s each earned a token.", count)

@@ -9,11 +9,11 @@ from tests.routes import filler, routes
 OWNED = [
     (method, route)
     for route, view in routes()
-    if route.startswith("/api/") and "<uuid" in route
+    if route.startswith("/api/") and ("<uuid" in route or "<slug" in route)
     for method in ("get", "post", "put", "delete")
     if hasattr(view.cls, method)
 ]
-FOR_STUDENTS = ("pause/", "<int:number>/", "moves/", "debrief/", "<int:prompt_id>/")
+FOR_STUDENTS = ("pause/", "<int:number>/", "moves/", "debrief/", "<int:prompt_id>/", "<str:seat>/")
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def call(lesson):
     fill = filler(lesson.play_scene())
     body = lesson.plan | {
         "name": "x", "names": "x", "preferred_name": "x", "minutes": 1, "open": True, "line": 1,
-        "absent": True, "role": "romeo", "position": 1, "text": "x", "format": "csv",
+        "absent": True, "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
     }  # fmt: skip
     return lambda client, method, route: (
         getattr(client, method)(fill(route), None if method == "get" else body).status_code

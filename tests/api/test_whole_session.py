@@ -23,7 +23,7 @@ def test_a_whole_session_from_first_account_to_report(transactional_db, api):
     code = call(teacher, "post", f"{here}/open/")["code"]
     ana_id = call(api(), "get", f"join/{code.lower()}/")[0]["id"]
     ana = api(call(api(), "post", f"join/{code}/", participant=ana_id)["key"])
-    call(ana, "put", f"{here}/tables/1/seats/{ana_id}/", role="romeo")
+    call(ana, "put", f"{here}/tables/1/seats/{ana_id}/", roles=["romeo"])
     call(teacher, "post", f"{here}/start/", roles=["hamlet"])
     assert call(ana, "get", "seat/")["session"]["stage"] == "play"
 

@@ -46,5 +46,10 @@ def server(chromium, tmp_path):
 
 
 @pytest.fixture
-def room(server, device):
-    return Room(School(server), device)
+def school(server):
+    return School(server)
+
+
+@pytest.fixture
+def room(school, device):
+    return Room(school, device)

@@ -31,10 +31,16 @@ def check_page(page):
 class Room:
     """A session already in play, set up through the API."""
 
-    def __init__(self, school, device):
+    def __init__(self, school, device, *roles, **plan):
         self.school, self.device, self.url = school, device, school.server.url
-        self.session, self.keys = school.start_session()
-        self.call("PUT", "tables/1/pace/", opening_seconds=0, contest_seconds=0)
+        self.session, self.keys = school.start_session(*roles, **plan)
+        self.call(
+            "PUT",
+            "tables/1/pace/",
+            opening_seconds=0,
+            contest_seconds=0,
+            real_dice=plan.get("real_dice", False),
+        )
 
     def call(self, method, path, **body):
         return self.school.call(method, f"sessions/{self.session}/{path}", **body)
@@ -53,8 +59,12 @@ class Room:
         return page
 
     def facilitator(self):
-        page = self.device(LAPTOP)
-        page.goto(f"{self.url}/sessions/{self.session}/run/")
+        return self.signed_in(self.school, self.device, f"/sessions/{self.session}/run/")
+
+    @staticmethod
+    def signed_in(school, device, path):
+        page = device(LAPTOP)
+        page.goto(school.server.url + path)
         page.get_by_label("Email").fill(ACCOUNT["email"])
         page.get_by_label("Password").fill(ACCOUNT["password"])
         press(page, "Sign in")

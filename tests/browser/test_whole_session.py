@@ -82,7 +82,7 @@ def test_a_facilitator_and_three_students_go_from_first_run_to_the_pdf(server, d
     press(teacher, "End the scene with this")
     sees(ben, "Someone moves a bag.")
 
-    press(teacher, "Start the debrief")
+    press(teacher, "Debrief")
     sees(ana, "Say your own name")
     for step in range(2, 8):
         press(teacher, "Next step")
@@ -156,8 +156,7 @@ def test_a_facilitator_runs_the_table_from_one_screen_with_real_dice(server, dev
     teacher.get_by_role("link", name="Unlock").click()
     teacher.get_by_label("Password").fill("a sample password")
     press(teacher, "Unlock")
-    press(teacher, "Options")
-    press(teacher, "Go to the debrief now")
+    press(teacher, "Debrief")
     press(teacher, "How do you feel?")
     teacher.get_by_text("Scribe for one student").click()
     teacher.get_by_label("Ben", exact=True).fill("Amused")

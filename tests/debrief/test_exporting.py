@@ -43,8 +43,9 @@ def test_the_report_counts_what_really_happened(finished):
         ("10 min", "of 30 planned"),
         ("3 min", "of 30 planned"),
         ("4", "of 4 listed"),
-        ("1", "played"),
-        ("3", "1 struck"),
+        ("1", ""),
+        ("3", ""),
+        ("1", ""),
     ]
     assert [(person.name, person.moves, person.answers) for person in report.people] == [
         ("Ana", 2, 1),

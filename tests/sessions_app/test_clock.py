@@ -113,7 +113,7 @@ def test_play_can_stop_while_paused_but_never_skips_the_debrief(lesson):
         with pytest.raises(Refused):
             way_out(lesson.teacher, lesson.id)
     stages.stop_play(lesson.teacher, lesson.id)
-    assert lesson.table.over
+    assert lesson.table.finished
     stages.end_session(lesson.teacher, lesson.id)
     assert lesson.session.stage == "ended"
 
@@ -121,6 +121,7 @@ def test_play_can_stop_while_paused_but_never_skips_the_debrief(lesson):
 def test_countdowns_start_off_for_therapy_and_contests_wait_on_one_screen(teacher):
     therapy = Lesson(teacher, kind="therapy").open().start().table.pace
     assert (therapy.opening_seconds, therapy.contest_seconds) == (0, 0)
+    assert Lesson(teacher, relaxed=True).open().start().table.pace == therapy
     one_screen = Lesson(teacher).open()
     stages.start_play(teacher, one_screen.id, ["romeo", "hamlet"])
     assert (one_screen.table.pace.opening_seconds, one_screen.table.pace.contest_seconds) == (60, 0)

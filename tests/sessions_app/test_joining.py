@@ -59,13 +59,13 @@ def test_an_absent_name_needs_approval(lobby):
     assert not lobby.participant("Dee").absent
 
 
-def test_leaving_frees_a_name_except_in_the_debrief(lesson):
-    ana, ben = lesson.players["Ana"], lesson.players["Ben"]
+def test_leaving_frees_a_name_only_before_play(lobby):
+    lesson, ana, ben = lobby, lobby.join("Ana"), lobby.join("Ben")
     with pytest.raises(PermissionDenied):
         joining.remove_device(ana, lesson.id, ben.device_id)
     joining.remove_device(ana, lesson.id, ana.device_id)
-    assert free_names(lesson.session.code) == ["Ana", "Dee"]
-    lesson.debrief()
+    assert free_names(lesson.session.code) == ["Ana", "Cy", "Dee"]
+    stages.start_play(lesson.teacher, lesson.id, ["romeo", "hamlet"])
     joining.remove_device(ben, lesson.id, ben.device_id)
     assert "Ben" not in free_names(lesson.session.code)
 
@@ -116,8 +116,8 @@ def test_in_play_only_the_facilitator_changes_someones_voice(lesson):
     ana = lesson.players["Ana"]
     for participant in (ana.participant_id, lesson.players["Ben"].participant_id):
         with pytest.raises(PermissionDenied):
-            seating.seat(ana, lesson.ref, participant, "hamlet")
-    seating.seat(lesson.teacher, lesson.ref, ana.participant_id, "hamlet")
+            seating.seat(ana, lesson.ref, participant, ["hamlet"])
+    seating.seat(lesson.teacher, lesson.ref, ana.participant_id, ["hamlet"])
     assert lesson.table.players("hamlet") == ("Cy", "Ana")
 
 
@@ -125,8 +125,20 @@ def test_a_seventh_voice_is_refused_and_so_is_a_game_of_one(teacher):
     lobby = Lesson(teacher, names="A\nB\nC\nD\nE\nF\nG").open()
     with pytest.raises(Refused, match="2 to 6 voices"):
         stages.start_play(teacher, lobby.id, ["romeo"])
-    *six, seventh = lobby.session.lesson.names
+    *six, seventh = lobby.session.lesson.role_ids
     for name, role in zip("ABCDEF", six, strict=True):
         lobby.join(name, role)
     with pytest.raises(Refused, match="Share one"):
         lobby.join("G", seventh)
+
+
+def test_one_person_may_hold_several_voices_and_another_be_game_master(lobby):
+    ana, ben = lobby.join("Ana"), lobby.join("Ben")
+    with pytest.raises(PermissionDenied):
+        seating.seat(ben, lobby.ref, ben.participant_id, ["gm"])
+    seating.seat(lobby.teacher, lobby.ref, ana.participant_id, ["romeo", "horatio"])
+    seating.seat(lobby.teacher, lobby.ref, ben.participant_id, ["gm"])
+    stages.start_play(lobby.teacher, lobby.id)
+    lobby.move("Ben", "scene", by="gm")
+    lobby.move("Ana", "open")
+    assert lobby.move("Ana", "build", by="horatio").seats == ("romeo", "horatio")

@@ -155,7 +155,7 @@ def test_undo_steps_back_through_moves_and_returns_tokens(lesson):
         playing.undo(lesson.players["Ana"], lesson.ref, line)
     table = playing.undo(lesson.teacher, lesson.ref, line)
     assert {voice.tokens for voice in table.view().voices} == {0}
-    with pytest.raises(Refused, match="no longer the last move"):
+    with pytest.raises(Refused, match="no longer be undone"):
         playing.undo(lesson.teacher, lesson.ref, line)
     for _ in range(2):
         table = playing.undo(lesson.teacher, lesson.ref, table.last_move)
@@ -168,5 +168,5 @@ def test_a_full_log_can_still_be_wound_up(lesson, monkeypatch):
     monkeypatch.setattr(playing, "LINE_LIMIT", lesson.begin_scene().number)
     with pytest.raises(Refused, match="log is full"):
         lesson.move("Cy", "build")
-    lesson.move("gm", "abandon")
-    assert lesson.move("gm", "end").stage == lesson.session.stage == "debrief"
+    stages.stop_play(lesson.teacher, lesson.id)
+    assert lesson.table.stage == lesson.session.stage == "debrief"

@@ -76,7 +76,7 @@ def test_the_clock_moves_without_being_asked(school):
         '{"id": "1", "do": "explode"}',
         '{"id": "1", "do": "move", "move": {"by": "romeo", "move": "open", "text": "\\ud800"}}',
         '{"id": "1", "do": "move", "table": 99999999999999999999, "move": {}}',
-        '{"id": "1", "do": "seat", "participant": 99999999999999999999, "role": null}',
+        '{"id": "1", "do": "seat", "participant": 99999999999999999999, "roles": []}',
         '{"id": "1", "do": "network", "open": true}',
         '{"id": "1", "do": "stop"}',
     ],

@@ -56,3 +56,7 @@ class OrganisationForm(forms.Form):
         ),
         required=False,
     )
+    original_edition = forms.BooleanField(
+        label=_("Offer the games’ original editions too, with harsher content for older groups"),
+        required=False,
+    )

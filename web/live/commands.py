@@ -10,10 +10,10 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from debrief.answering import save_answer
-from debrief.leading import go_to_phase
+from debrief.leading import go_to_phase, reveal
 from people.rates import Rate
 from people.refusals import Refused
-from sessions_app import attendance, clock, joining, network, playing, seating, stages
+from sessions_app import attendance, clock, joining, network, playing, seating, secrets, stages
 from sessions_app.actors import Player
 from sessions_app.log.controls import Pace
 from sessions_app.log.snapshot import TableRef
@@ -33,7 +33,7 @@ def perform(viewer: Viewer, session_id: UUID, raw: str | bytes) -> Reply:
     try:
         reply.id = _envelope.decode(raw).id
         COMMANDS.count(f"{session_id.int}:{viewer.device_id if isinstance(viewer, Player) else 0}")
-        reply.revision = _dispatch(viewer, session_id, _command.decode(raw))
+        _dispatch(viewer, session_id, _command.decode(raw), reply)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
     except Refused as refused:
@@ -49,7 +49,7 @@ def perform(viewer: Viewer, session_id: UUID, raw: str | bytes) -> Reply:
     return reply
 
 
-def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command) -> int | None:
+def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command, reply: Reply) -> None:
     table = TableRef(session_id, command.table)
     match command:
         case messages.Move():
@@ -59,7 +59,11 @@ def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command) -> int
         case messages.Pace():
             playing.set_pace(actor, table, msgspec.convert(command, Pace, from_attributes=True))
         case messages.Seat():
-            seating.seat(actor, table, command.participant, command.role)
+            seating.seat(actor, table, command.participant, command.roles)
+        case messages.Secret():
+            _secret, reply.secret = secrets.tell(actor, table, command.seat)
+        case messages.Reveal():
+            reveal(actor, session_id)
         case messages.Start():
             stages.start_play(actor, session_id, command.roles)
         case messages.Pause():
@@ -73,7 +77,7 @@ def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command) -> int
         case messages.Phase():
             go_to_phase(actor, session_id, command.position)
         case messages.Answer(prompt=prompt, text=text, participant=participant, revision=revision):
-            return save_answer(
+            reply.revision = save_answer(
                 actor, session_id, prompt, text, participant_id=participant, revision=revision
             ).revision
         case messages.End():
@@ -90,4 +94,3 @@ def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command) -> int
             joining.set_joining(actor, session_id, command.open)
         case messages.Network():
             network.set_open(actor, command.open)
-    return None

@@ -5,7 +5,7 @@ from typing import Any
 from django.template import engines
 from markupsafe import Markup
 
-from sessions_app.content.shapes import Lesson
+from sessions_app.content.lesson import Lesson
 
 
 @cache

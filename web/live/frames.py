@@ -15,6 +15,7 @@ class Reply(Struct, omit_defaults=True):
     error: str | None = None
     code: str | None = None
     revision: int | None = None
+    secret: str | None = None
 
 
 class Frame(Struct, omit_defaults=True):
@@ -24,6 +25,9 @@ class Frame(Struct, omit_defaults=True):
     table: int | None = None
     roles: list[str] = []  # the seats that this screen may move for
     offers: dict[str, list[str]] = {}  # who may make each move now, by "move" and "move:choice"
+    host: str | None = None
+    spotlight: str | None = None  # the seat that the table is waiting for
+    secrets: list[str] = []  # the seats whose secret this screen may ask to see
     real_dice: bool = False
     last_move: int | None = None
     context: dict[str, int] = {}

@@ -35,7 +35,11 @@ class Pace(Command):
 
 class Seat(Command):
     participant: int
-    role: str | None
+    roles: list[str]
+
+
+class Secret(Command):
+    seat: str
 
 
 class Start(Command):
@@ -55,6 +59,10 @@ class Extend(Command):
 
 
 class Stop(Command):
+    pass
+
+
+class Reveal(Command):
     pass
 
 
@@ -100,5 +108,5 @@ class Network(Command):
 
 AnyCommand = (
     Sync | Move | Undo | Pace | Seat | Start | Pause | Resume | Extend | Stop | Phase | Answer | End
-    | Admit | Remove | Absent | Enlist | Joining | Network
+    | Admit | Remove | Absent | Enlist | Joining | Network | Secret | Reveal
 )  # fmt: skip

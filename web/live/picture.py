@@ -6,15 +6,15 @@ from uuid import UUID
 
 from debrief.reading import DebriefView, narrowed, whole_debrief
 from people.models import Staff
-from sessions_app import network, playing
+from sessions_app import network, playing, secrets
 from sessions_app.actors import SYSTEM, Player, SharedScreen
 from sessions_app.attendance import roll_call
 from sessions_app.clock import reading
 from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Device, Participant, Session, Stage
-from sessions_app.seating import open_roles
-from web.live.boards import Board
+from sessions_app.seating import can_be_given, can_be_taken
+from web.live.boards import Board, finale
 from web.live.drawing import Pen, macros
 from web.live.frames import Frame, Viewer
 
@@ -31,6 +31,7 @@ class Picture:
         # Read after the tables, whose overdue timers may have ended play.
         self.session = sessions.first() if self.tables else None
         self._surrounds: dict[Viewer, dict[str, str]] = {}
+        self._pens: dict[TableRef, Pen] = {}
         self._boards: dict[TableRef, tuple[tuple[int, datetime], Board]] = {}
 
     def frame(self, viewer: Viewer, now: datetime) -> Frame:
@@ -46,26 +47,32 @@ class Picture:
         if stage == Stage.PLAY:
             board = self._board(table, now)
             frame.timers["table"], frame.context = board.timer, board.context
-            frame.offers, frame.real_dice = board.offers, table.pace.real_dice
+            frame.offers, frame.real_dice = board.student_offers, table.pace.real_dice
+            frame.host, frame.spotlight = table.game.host, board.spotlight
+            frame.secrets = secrets.may_see(viewer, table)
             frame.regions |= board.shared
             if isinstance(viewer, Player):
                 frame.roles = table.roles_of(viewer.participant_id)
             else:
                 frame.roles = [*table.seats, table.game.host]
+            if table.game.host in frame.roles:
                 frame.regions |= board.host
             if isinstance(viewer, Staff):
-                frame.last_move = table.last_move
-                frame.regions["pace"] = self.pen(macros("live/clock.html").pace, table.pace)
+                frame.offers, frame.last_move = board.offers, table.last_move
+                frame.regions["pace"] = self._pen(table)(macros("live/clock.html").pace, table.pace)
+        elif stage == Stage.DEBRIEF and not self.debrief.current:
+            frame.regions["finale"] = finale(table, self._pen(table))
         return frame
 
     def quiet_for(self, now: datetime) -> float | None:
-        waits = [store.peek(ref).quiet_for(now) for ref in self.tables]
+        waits = [playing.quiet_for(store.peek(ref), now) for ref in self.tables]
         return min((wait for wait in waits if wait is not None), default=None)
 
-    @cached_property
-    def pen(self) -> Pen:
-        assert self.session
-        return Pen(self.session.lesson)
+    def _pen(self, table: Snapshot) -> Pen:
+        pen = self._pens.get(table.ref)
+        if pen is None or pen.lesson is not table.lesson:  # a player has renamed their character
+            pen = self._pens[table.ref] = Pen(table.lesson)
+        return pen
 
     @cached_property
     def people(self) -> list[Participant]:
@@ -93,7 +100,7 @@ class Picture:
     def _board(self, table: Snapshot, now: datetime) -> Board:
         key, board = self._boards.get(table.ref, (None, None))
         if board is None or key != (table.number, now):
-            board = Board(table, now, self.pen)
+            board = Board(table, now, self._pen(table))
             self._boards[table.ref] = ((table.number, now), board)
         return board
 
@@ -111,13 +118,13 @@ class Picture:
             )
         regions["clock"] = macros("live/clock.html").controls(session, is_staff)
         if me:
-            roles = open_roles(table, me.pk)
+            roles = can_be_taken(table, me.pk)
             regions["me"] = macros("live/seat.html").me(session, table, me, roles)
         if is_staff:
             draw = macros("live/room.html")
             reach = {"open": network.is_open(), "addresses": network.addresses()}
             regions["requests"] = draw.requests(self.devices.values())
-            regions["people"] = draw.people(session, table, self.people, reach)
+            regions["people"] = draw.people(session, table, self.people, reach, can_be_given)
             if session.stage == Stage.OPEN:
                 regions["lobby"] = draw.lobby(session, table, self.people, reach)
         return regions

@@ -12,7 +12,7 @@ PAGE = 20
 
 
 def today(request: StaffRequest) -> HttpResponse:
-    sessions = Session.objects.visible_to(request.user).select_related("group")
+    sessions = Session.objects.visible_to(request.user).records().select_related("group")
     upcoming = sessions.filter(stage=Stage.SCHEDULED).order_by("starts_at")
     context = {
         "has_groups": Group.objects.visible_to(request.user).exists(),

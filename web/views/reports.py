@@ -8,8 +8,12 @@ from django.views.decorators.http import require_POST
 from debrief import exporting
 from debrief.models import Export
 from debrief.reports.building import build_report
+from games.registry import GAMES
+from sessions_app import sequels
 from sessions_app.access import get_session
-from sessions_app.log import history, store
+from sessions_app.log import history, scripting, store
+from sessions_app.log.snapshot import TableRef
+from web.downloads import json_download
 from web.identity import StaffRequest
 
 RECENT_EXPORTS = 3
@@ -17,8 +21,18 @@ RECENT_EXPORTS = 3
 
 def log(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
-    logs = {ref.number: history.read_log(request.user, ref) for ref in store.tables_of(session)}
-    return render(request, "sessions/log.html", {"session": session, "logs": logs})
+    refs = store.tables_of(session)
+    context = {
+        "session": session,
+        "logs": {ref.number: history.read_log(request.user, ref) for ref in refs},
+        "scripts": [ref.number for ref in refs if scripting.can_export(store.read(ref))],
+    }
+    return render(request, "sessions/log.html", context)
+
+
+def script(request: StaffRequest, session_id: UUID, number: int) -> HttpResponse:
+    exported = scripting.export_script(request.user, TableRef(session_id, number))
+    return json_download(exported, f"{get_session(request.user, session_id)} {number}")
 
 
 def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
@@ -26,6 +40,8 @@ def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
     context = {
         "session": session,
         "report": build_report(request.user, session_id),
+        "can_continue": sequels.can_continue(session),
+        "has_secret": GAMES[session.lesson.game].secret is not None,
         "formats": Export.Format.choices,
         "exports": session.exports.visible_to(request.user)[:RECENT_EXPORTS],
     }

@@ -37,7 +37,7 @@ def _labels() -> dict[str, str]:
         "moments": _("Key moments"),
         "people": _("Who took part"),
         "name": _("Name"),
-        "roles": _("Voice"),
+        "roles": _("Part"),
         "attendance": _("Attendance"),
         "moves": _("Own moves"),
         "answers": _("Answers"),

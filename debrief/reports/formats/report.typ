@@ -19,7 +19,13 @@
   if reversed { block(width: 100%, text(dir: rtl, par(typed))) } else { typed }
 }
 
-#set document(title: labels.report + ": " + report.title, author: report.facilitator)
+// Dated by the session, so that the same report is always the same file.
+#let (year, month, day) = report.held_at.slice(0, 10).split("-").map(int)
+#set document(
+  title: labels.report + ": " + report.title,
+  author: report.facilitator,
+  date: datetime(year: year, month: month, day: day),
+)
 #set text(font: ("Atkinson Hyperlegible Next", ..others), size: 10pt, fill: ink)
 #set par(leading: 0.62em, spacing: 0.9em)
 #set page(

@@ -1,28 +1,12 @@
-import pytest
-
-from games.contract import Refusal
-from games.dice import TypedDice
 from games.screwed import SCREWED
+from tests.games import table
 
 
-class Table:
-    """Voices a, b and c, with dice typed in."""
+class Table(table.Table):
+    """Voices a, b and c."""
 
     def __init__(self, seats="abc", **options):
-        self.state = SCREWED.start(list(seats), options)
-        self.line = 0
-
-    def __call__(self, by, move, *dice, **fields):
-        parsed = SCREWED.parse({"by": by, "move": move, "dice": dice, **fields})
-        events = SCREWED.decide(self.state, parsed, TypedDice(dice))
-        self.line += 1
-        self.state = SCREWED.advance(self.state, events, self.line)
-        return self
-
-    def refuses(self, by, move, *dice, **fields):
-        with pytest.raises(Refusal) as refused:
-            self(by, move, *dice, **fields)
-        return refused.value.code
+        super().__init__(SCREWED, seats, options)
 
     def with_plan(self):
         """Thought 1 is a's opening, and thought 2 is b's addition."""
@@ -33,8 +17,8 @@ class Table:
 
     @property
     def tokens(self):
-        return SCREWED.result(self.state)["tokens"]
+        return self.result["tokens"]
 
     @property
     def scene(self):
-        return SCREWED.result(self.state)["scenes"][-1]
+        return self.result["scenes"][-1]

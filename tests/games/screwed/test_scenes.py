@@ -54,7 +54,7 @@ def test_a_new_voice_sits_last_with_no_tokens():
     assert table.refuses("gm", "join", seat="d") == "contest_open"
     table("gm", "settle")("gm", "join", seat="d")
     assert list(table.tokens.items())[-1] == ("d", 0)
-    assert table.refuses("gm", "join", seat="d") == "voice_taken"
+    assert table.refuses("gm", "join", seat="d") == "seat_taken"
     assert Table("abcdef").refuses("gm", "join", seat="g") == "table_full"
 
 

@@ -6,12 +6,10 @@ beside it, and a screen shows just the controls that are on offer to the seat th
 
 from datetime import datetime
 
+from games.registry import part_for
 from sessions_app.clock import reading
 from sessions_app.log.snapshot import Snapshot
-from web.live.boards import screwed
 from web.live.drawing import Pen, macros
-
-_GAMES = {"screwed": screwed}
 
 
 class Board:
@@ -24,11 +22,23 @@ class Board:
             self.offers.setdefault(offer.move, []).append(offer.by)
             for choice in offer.choices:
                 self.offers.setdefault(f"{offer.move}:{choice}", []).append(offer.by)
+        self.student_offers = self.offers
+        if withheld := table.lesson.facilitator_moves:
+            self.student_offers = {
+                move: seats for move, seats in self.offers.items() if move not in withheld
+            }
 
-        game, clock = _GAMES[table.lesson.game], macros("live/clock.html")
-        wrapping_up = due is not None and due.timer.kind == "wrap_up"
+        game, clock = part_for(__name__, table.lesson.game), macros("live/clock.html")
+        wrapping_up = due is not None and due.move is None
         self.shared: dict[str, str] = {
             "notice": draw(clock.play_notice, table.clock.paused, warning, wrapping_up),
             **game.shared_regions(draw, table, view),
         }
-        self.host: dict[str, str] = game.host_regions(draw, view)
+        self.host: dict[str, str] = game.host_regions(draw, table, view)
+        self.spotlight: str | None = game.spotlight(view)
+
+
+def finale(table: Snapshot, draw: Pen) -> str:
+    """How the game stands once play has stopped."""
+    html: str = part_for(__name__, table.lesson.game).finale(draw, table.view())
+    return html

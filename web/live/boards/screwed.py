@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from games.screwed.views import ScrewedView
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.wording.screwed import happening
+from sessions_app.wording import happening
 from web.live.drawing import Pen, macros
 
 
@@ -12,7 +12,10 @@ def shared_regions(draw: Pen, table: Snapshot, view: ScrewedView) -> dict[str, s
     plan = [thought for thought in thoughts if thought.fate == "plan"]
     return {
         "seats": "".join(
-            [draw(board.seat, v.seat, v.tokens, table.players(v.seat)) for v in view.voices]
+            [
+                draw(board.seat, v.seat, v.tokens, table.players(v.seat), v.seat == view.turn)
+                for v in view.voices
+            ]
         ),
         "arrivals": draw(macros("live/seat.html").arrivals, table.holders, table.seats),
         "scene": draw(board.scene, scene and scene.number, scene and scene.text),
@@ -25,9 +28,32 @@ def shared_regions(draw: Pen, table: Snapshot, view: ScrewedView) -> dict[str, s
     }
 
 
-def host_regions(draw: Pen, view: ScrewedView) -> dict[str, str]:
-    outline = view.scene and replace(view.scene, thoughts=())
-    return {"host": draw(macros("live/screwed/host.html").prompt, outline)}
+def host_regions(draw: Pen, table: Snapshot, view: ScrewedView) -> dict[str, str]:
+    host, outline = (
+        macros("live/screwed/host.html"),
+        view.scene and replace(view.scene, thoughts=()),
+    )
+    return {"host": draw(host.prompt, outline), "coaching": draw(host.coaching, *_coaching(view))}
+
+
+def spotlight(view: ScrewedView) -> str | None:
+    return view.turn
+
+
+def finale(draw: Pen, view: ScrewedView) -> str:
+    return ""
+
+
+def _coaching(view: ScrewedView) -> tuple[int, str | None, bool]:
+    """Which of the lesson's tips fits, a voice to call on, and whether that is to open."""
+    scene = view.scene
+    if not (scene and scene.open):
+        return (3 if scene else 4), None, False
+    heard = {thought.by for thought in scene.thoughts}
+    unheard = [voice for voice in view.voices if voice.seat not in heard]
+    if unheard and len(scene.thoughts) != 1 and not (view.turn or scene.frozen):
+        return 0, min(unheard, key=lambda voice: voice.thoughts).seat, not heard
+    return min(len(scene.thoughts) // 3, 2), None, False
 
 
 def _now(draw: Pen, table: Snapshot, view: ScrewedView) -> str:
@@ -68,4 +94,6 @@ def _guidance(draw: Pen, table: Snapshot, view: ScrewedView) -> str:
         return draw(board.waiting, "scene")
     if view.contest or scene.timed_out:
         return draw(board.waiting, "dice" if view.contest else "ending")
+    if view.lap:
+        return draw(board.turn, view.turn, view.lap) if scene.thoughts else ""
     return "".join([draw(board.actions_left, v.seat, v.actions_left) for v in view.voices])

@@ -8,6 +8,7 @@ document.addEventListener("click", (event) => {
     event.stopPropagation();
   }
   if (event.target.closest("[data-back]")) history.back();
+  if (event.target.closest("[data-print]")) print();
 }, true);
 
 // A double click must not schedule two sessions.

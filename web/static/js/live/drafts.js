@@ -44,7 +44,7 @@ export function answerReplied(id, sentText, reply) {
 export function clearIfUnchanged(id, sentText) {
   const field = document.getElementById(id);
   if (field?.value !== sentText) return;
-  field.value = "";
+  field.value = field.defaultValue;
   delete kept.drafts[id];
 }
 
@@ -67,12 +67,16 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  const chip = target.closest("[data-insert]");
+  const chip = target.closest("[data-insert], [data-fill]");
   if (!chip) return;
-  const field = document.getElementById(chip.dataset.into);
-  field.value = `${field.value.trimEnd()} ${chip.dataset.insert}`.trimStart();
-  field.dispatchEvent(new Event("input", { bubbles: true }));
-  field.focus();
+  const { insert, into, fill } = chip.dataset;
+  for (const [id, text] of Object.entries(fill ? JSON.parse(fill) : { [into]: insert })) {
+    const field = document.getElementById(id);
+    field.value = fill ? text : `${field.value.trimEnd()} ${text}`.trimStart();
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    field.focus();
+  }
+  if (fill) chip.closest("details").open = false;
 });
 
 for (const [id, draft] of Object.entries(kept.drafts)) if (draft.command) schedule(id);

@@ -2,6 +2,7 @@ import { connect } from "./connection.js";
 import { commandAccepted } from "./controls.js";
 import { answerReplied, restoreDrafts } from "./drafts.js";
 import { drawRegions, resetMenus, revealNews } from "./regions.js";
+import { secretArrived } from "./secret.js";
 import { showControls } from "./seats.js";
 import { forget } from "./store.js";
 import { setTimers } from "./timers.js";
@@ -22,6 +23,7 @@ function show(frame) {
 }
 
 show(JSON.parse(document.getElementById("first-frame").textContent));
+screen.inert = false; // until now, a press would have done nothing
 
 connect({
   onFrame(frame, whole) {
@@ -32,6 +34,7 @@ connect({
   onReply(sent, reply) {
     if (sent.note.answer) answerReplied(sent.note.answer, sent.command.text, reply);
     else if (reply.error) resetMenus();
+    else if (reply.secret) secretArrived(sent.command, reply.secret);
     else commandAccepted(sent);
     if (reply.error || sent.note.answer) complain(reply.error);
   },

@@ -32,7 +32,7 @@ export function revealNews() {
   const fresh = revealable().find(({ id }) => !revealed.includes(id));
   revealed = revealable().map(({ id }) => id);
   const field = document.activeElement;
-  if (!(field.matches("textarea") && field.value)) fresh?.scrollIntoView({ block: "nearest" });
+  if (!(field.matches("[data-draft]") && field.value)) fresh?.scrollIntoView({ block: "nearest" });
 }
 
 // After a refusal, a menu still shows the choice that was not accepted.

@@ -1,0 +1,64 @@
+"""Runs a whole session at the time that it was scheduled for, in a moment."""
+
+import random
+
+import time_machine
+from django.utils import timezone
+
+from debrief.answering import save_answer
+from debrief.leading import go_to_phase, reveal
+from debrief.models import Prompt
+from debrief.reading import read_debrief
+from people.models import Staff
+from sessions_app import joining, playing, practice, seating, stages
+from sessions_app.actors import Player
+from sessions_app.log import store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Session
+
+SECONDS_A_MOVE = (20, 60)
+
+
+def hold(teacher: Staff, session: Session) -> Session:
+    chance = random.Random(session.title)
+    with time_machine.travel(session.starts_at.timestamp(), tick=False) as clock:
+        session = stages.open_session(teacher, session.pk)
+        players = _join(session)
+        stages.start_play(teacher, session.pk)
+        refs = store.tables_of(session)
+        while any([_move(teacher, players, ref) for ref in refs]):  # noqa: C419 (every table moves)
+            clock.shift(chance.randint(*SECONDS_A_MOVE))
+        reveal(teacher, session.pk)
+        for phase in read_debrief(teacher, session.pk).phases:
+            go_to_phase(teacher, session.pk, phase.position)
+            for prompt in Prompt.objects.filter(pk__in=[prompt.id for prompt in phase.prompts]):
+                for player, text in zip(players.values(), prompt.samples, strict=False):
+                    save_answer(player, session.pk, prompt.pk, text)
+            clock.shift(phase.seconds)
+        stages.end_session(teacher, session.pk)
+    return session
+
+
+def _join(session: Session) -> dict[int, Player]:
+    players = {}
+    for person, role in zip(
+        session.participants.all(), practice.cast(session.lesson), strict=False
+    ):
+        _device, key = joining.claim(person.code or session.code or "", person.pk, "demo")
+        player = joining.identify(key)
+        assert player
+        players[person.pk] = player
+        seating.seat(session.facilitator, TableRef(session.pk, 1), person.pk, [role])
+    return players
+
+
+def _move(teacher: Staff, players: dict[int, Player], ref: TableRef) -> bool:
+    table = playing.look(teacher, ref)
+    move = practice.choose(table, [*table.seats, table.game.host], timezone.now())
+    if move is None:
+        return False
+    seated = [
+        players[holder.participant_id] for holder in table.holders if holder.role == move["by"]
+    ]
+    playing.make_move(seated[0] if seated else teacher, ref, move)
+    return True

@@ -1,0 +1,19 @@
+import os
+import subprocess
+import sys
+
+from pypdf import PdfReader
+
+
+def test_it_writes_the_sample_schools_exports_and_touches_no_real_data(tmp_path):
+    env = {**os.environ, "ASIDE_DATA": str(tmp_path / "real")}
+    env.pop("DJANGO_SETTINGS_MODULE", None)
+    command = [sys.executable, "-m", "aside", "demo", "--out", tmp_path / "out"]
+    subprocess.run(command, env=env, check=True)
+    text = " ".join(
+        page.extract_text() for page in PdfReader(tmp_path / "out/class/report.pdf").pages
+    )
+    assert "A seat at lunch" in text
+    assert "What really happened" in " ".join(text.split())
+    assert "own answer" in (tmp_path / "out/class/report.csv").read_text("utf-8")
+    assert not (tmp_path / "real").exists()

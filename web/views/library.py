@@ -1,0 +1,87 @@
+from collections.abc import Callable
+from functools import partial
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from debrief.frameworks import six_phases
+from games.registry import GAMES
+from sessions_app.content import authoring, library
+from sessions_app.content.editions import make_lesson
+from sessions_app.content.scenario import Scenario
+from web.downloads import json_download
+from web.forms.library import Editor, FilterForm, ImportForm
+from web.forms.submitting import posted, submit
+from web.identity import StaffRequest
+
+
+def browse(request: StaffRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    form.is_valid()
+    shelves = library.shelved(library.browse(request.user, **form.cleaned_data))
+    return render(request, "library/list.html", {"form": form, "shelves": shelves})
+
+
+def scenario(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    found = library.get_scenario(request.user, scenario_id)
+    context = {
+        "lesson": make_lesson(found),
+        "own": library.is_own(found),
+        "framework": six_phases(),
+    }
+    return render(request, "library/scenario.html", context)
+
+
+def rules_aid(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    lesson = make_lesson(library.get_scenario(request.user, scenario_id))
+    return render(request, "print/rules.html", {"lesson": lesson})
+
+
+def write(request: StaffRequest) -> HttpResponse:
+    game = request.GET.get("game", "screwed")
+    if game not in GAMES:
+        raise Http404
+    return _edit(request, {"game": game}, partial(authoring.write_scenario, request.user))
+
+
+def edit(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    current = authoring.portable(authoring.get_own(request.user, scenario_id).scenario)
+    return _edit(request, current, partial(authoring.edit_scenario, request.user, scenario_id))
+
+
+@require_POST
+def copy(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    return redirect("edit-scenario", authoring.copy_scenario(request.user, scenario_id).id)
+
+
+@require_POST
+def delete(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    authoring.delete_scenario(request.user, scenario_id)
+    messages.success(request, _("The scenario was deleted."))
+    return redirect("library")
+
+
+def export(request: StaffRequest, scenario_id: str) -> HttpResponse:
+    found = library.get_scenario(request.user, scenario_id)
+    return json_download(authoring.portable(found), found.title)
+
+
+def import_file(request: StaffRequest) -> HttpResponse:
+    form = ImportForm(posted(request), request.FILES)
+    if made := submit(form, authoring.import_scenario, request.user):
+        return redirect("scenario", made.id)
+    return render(request, "library/import.html", {"form": form})
+
+
+def _edit(
+    request: StaffRequest, current: dict[str, object], save: Callable[[object], Scenario]
+) -> HttpResponse:
+    editor = Editor(posted(request), current)
+    if not editor.part_errors and (
+        saved := submit(editor.outline, lambda **outline: save(editor.scenario(**outline)))
+    ):
+        return redirect("scenario", saved.id)
+    return render(request, "library/edit.html", {"editor": editor})
