@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import msgspec
+from django.conf import settings
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
@@ -24,15 +25,21 @@ class BoundedJSONParser(BaseParser):
     ) -> Any:
         assert parser_context
         try:
-            return msgspec.json.decode(parser_context["request"].body, type=dict)
+            return msgspec.json.decode(self.body(parser_context["request"]), type=dict)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise ParseError(_("The body must be a JSON object (%s).") % error) from error
 
+    def body(self, request: Request) -> bytes:
+        return request.body
+
+
+class RosterParser(BoundedJSONParser):
+    def body(self, request: Request) -> bytes:
+        return request.read(settings.LARGEST_REQUEST)
+
 
 def validated(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    checked = serializer(data=request.data)
-    checked.is_valid(raise_exception=True)
-    return dict(checked.validated_data)
+    return _checked(serializer(data=request.data))
 
 
 def request_id(request: Request) -> str | None:
@@ -40,3 +47,12 @@ def request_id(request: Request) -> str | None:
     if key and len(key) > 64:
         raise Invalid(_("An Idempotency-Key has at most 64 characters."))
     return key or None
+
+
+def queried(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    return _checked(serializer(data=request.query_params))
+
+
+def _checked(serializer: Serializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

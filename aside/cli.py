@@ -26,6 +26,8 @@ def _parser() -> argparse.ArgumentParser:
         serving.add_argument("--no-browser", action="store_true", help="don't open a browser")
     replay = commands.add_parser("replay", help="play game scripts and print how each ends")
     replay.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    roster = commands.add_parser("roster", help="print the students in a class list; saves nothing")
+    roster.add_argument("file", metavar="FILE", type=Path)
     return parser
 
 
@@ -33,7 +35,7 @@ def _demo(out: Path | None, *, browser: bool) -> None:
     with tempfile.TemporaryDirectory(prefix="aside-demo-", ignore_cleanup_errors=True) as folder:
         # A sample school must never reach a real one's data or services.
         os.environ["ASIDE_DATA"] = folder
-        for name in ("REDIS_URL", "ASIDE_PUBLIC_URL"):
+        for name in ("REDIS_URL", "EMAIL_URL", "ASIDE_PUBLIC_URL"):
             os.environ.pop(name, None)
         django.setup()
         from aside.demo import demo
@@ -54,6 +56,13 @@ def main() -> None:
 
         sys.exit(replay_files(arguments.files))
 
+    if arguments.command == "roster":
+        settings.configure(USE_I18N=False, INSTALLED_APPS=["people"])  # nor does a preview
+        django.setup()
+        from aside.rostering import print_preview
+
+        print_preview(arguments.file)
+        return
     if arguments.port:
         os.environ["ASIDE_PORT"] = str(arguments.port)
     if arguments.command == "demo":

@@ -27,6 +27,8 @@ SESSION_COOKIE_NAME = "aside_staff"
 CSRF_COOKIE_NAME = "aside_csrf"
 SESSION_COOKIE_AGE = 12 * 60 * 60
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+LARGEST_REQUEST = 8 * 1024 * 1024  # a 5 MB roster, in base64
+FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_REQUEST  # so that an upload is never written to disk
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -36,6 +38,12 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
+
+MAIL_IS_SET_UP = "EMAIL_URL" in env
+if MAIL_IS_SET_UP:
+    globals().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("ASIDE_FROM_EMAIL", default="aside@localhost")
+EMAIL_TIMEOUT = 20
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -123,13 +131,19 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_IMPORTS = ["sessions_app.sweeping", "sessions_app.rehearsing", "debrief.exporting"]
+CELERY_IMPORTS = [
+    "sessions_app.sweeping",
+    "sessions_app.rehearsing",
+    "sessions_app.reminding",
+    "debrief.exporting",
+]
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # due work lives in rows, so beat keeps no file
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "sessions_app.sweeping.sweep_timers": 5,
         "sessions_app.rehearsing.discard_old_rehearsals": 600,
+        "sessions_app.reminding.send_reminders": 300,
         "debrief.exporting.requeue_lost": 10,
         "debrief.exporting.delete_expired": 600,
     }.items()

@@ -50,15 +50,19 @@ class School:
 
     def call(self, method: str, path: str, **body: object) -> Any:
         response = self.http.request(method, f"/api/v1/{path}", json=body or None)
-        return response.raise_for_status().json()
+        return response.json() if response.raise_for_status().content else None
+
+    def open_session(self, **plan: object) -> Any:
+        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"} | plan
+        session = self.call("POST", "sessions/", group=self.group, **plan)["id"]
+        return self.call("POST", f"sessions/{session}/open/")
 
     def start_session(
         self, roles: Sequence[str] = VOICES, unheld: Sequence[str] = (), **plan: object
     ) -> tuple[str, dict[str, str]]:
         """A session in play, and each voice's seat key."""
-        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"} | plan
-        session = self.call("POST", "sessions/", group=self.group, **plan)["id"]
-        code = self.call("POST", f"sessions/{session}/open/")["code"]
+        opened = self.open_session(**plan)
+        session, code = opened["id"], opened["code"]
         keys = {}
         for voice, name in zip(roles, self.call("GET", f"join/{code}/"), strict=False):
             keys[voice] = self.call("POST", f"join/{code}/", participant=name["id"])["key"]

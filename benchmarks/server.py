@@ -28,7 +28,7 @@ class AsideServer:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("ASIDE_", "DJANGO_", "REDIS_"))
+            if not name.startswith(("ASIDE_", "DJANGO_", "REDIS_", "EMAIL_"))
         }
         self.env = {**inherited, "ASIDE_DATA": str(self.data), **(env or {})}
 

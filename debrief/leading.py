@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from debrief.answering import answer_for_practice
 from debrief.planning import debrief_of, replan
+from people.models import Staff
 from people.refusals import Invalid
 from sessions_app import fanout, stages
 from sessions_app.access import run_session
@@ -45,3 +46,8 @@ def reveal(actor: Actor, session_id: UUID) -> None:
     stages.end_games(actor, session_id)
     replan(run_session(actor, session_id))
     fanout.announce(session_id)
+
+
+@transaction.atomic
+def resume(actor: Staff, session_id: UUID) -> None:
+    stages.reopen(actor, run_session(actor, session_id, Stage.ENDED))

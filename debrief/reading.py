@@ -89,7 +89,7 @@ def whole_debrief(session: Session) -> DebriefView:
     return DebriefView(debrief.framework, debrief.current, debrief.furthest, phases)
 
 
-def narrowed(whole: DebriefView, actor: Actor) -> DebriefView:
+def narrowed(whole: DebriefView, actor: Actor, table: int = 1) -> DebriefView:
     """Students get the prompts reached so far and their own answers, and no script."""
     if not isinstance(actor, Player | SharedScreen):
         return whole
@@ -111,7 +111,11 @@ def narrowed(whole: DebriefView, actor: Actor) -> DebriefView:
             phase.seconds,
             script="",
             follow_ups=[],
-            prompts=[own(prompt) for prompt in phase.prompts if phase.position <= whole.furthest],
+            prompts=[
+                own(prompt)
+                for prompt in phase.prompts
+                if phase.position <= whole.furthest and prompt.table == table
+            ],
         )
         for phase in whole.phases
     ]

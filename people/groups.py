@@ -1,43 +1,66 @@
 """Making groups and keeping their lists of students."""
 
+import re
 from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import ProtectedError
+from django.db.models import ProtectedError, Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from people.models import Group, Staff, Student
+from people.models import Group, KeepApart, Staff, Student
 from people.models.group import NAME_LIMIT
 from people.names import read_names
 from people.refusals import Invalid, Refused
-from people.text import clean_name
+from people.text import clean_name, clean_text
 
 GROUP_LIMIT = 200
+AVOID_LIMIT = 500
 
 
 def get_group(actor: Staff, group_id: UUID) -> Group:
     return get_object_or_404(Group.objects.visible_to(actor), pk=group_id)
 
 
-@transaction.atomic
-def create_group(actor: Staff, *, name: str, names: str, kind: str = Group.Kind.CLASS) -> Group:
-    group = Group.objects.create(
+def new_group(actor: Staff, name: str, kind: str) -> Group:
+    return Group.objects.create(
         organisation_id=actor.organisation_id,
         facilitator=actor,
         name=clean_name(name, NAME_LIMIT),
         kind=kind,
     )
-    enrol(group, names)
+
+
+@transaction.atomic
+def create_group(
+    actor: Staff, *, name: str, names: str = "", kind: str = Group.Kind.CLASS
+) -> Group:
+    group = new_group(actor, name, kind)
+    if names:
+        enrol(group, names)
     return group
 
 
-def rename_group(actor: Staff, group_id: UUID, *, name: str) -> Group:
+def update_group(actor: Staff, group_id: UUID, *, name: str, avoid: str = "") -> Group:
     group = get_group(actor, group_id)
     group.name = clean_name(name, NAME_LIMIT)
-    group.save(update_fields=["name"])
+    topics = re.split(r"[\n,;]", clean_text(avoid, AVOID_LIMIT, "avoid"))
+    group.avoid = "\n".join(filter(None, map(str.strip, topics)))
+    group.save(update_fields=["name", "avoid"])
     return group
+
+
+def keep_apart(actor: Staff, group_id: UUID, *, one: UUID, other: UUID) -> KeepApart:
+    group = get_group(actor, group_id)
+    pair = list(group.students.filter(pk__in=[one, other]).order_by("pk"))
+    if len(pair) != 2:
+        raise Invalid(_("Choose two different students from this group."))
+    return group.kept_apart.get_or_create(one=pair[0], other=pair[1])[0]
+
+
+def allow_together(actor: Staff, group_id: UUID, rule_id: int) -> None:
+    get_object_or_404(get_group(actor, group_id).kept_apart, pk=rule_id).delete()
 
 
 @transaction.atomic
@@ -59,15 +82,27 @@ def add_students(actor: Staff, group_id: UUID, *, names: str) -> list[Student]:
 
 def enrol(group: Group, names: str) -> list[Student]:
     students = [
-        Student(organisation_id=group.organisation_id, name=full, preferred_name=preferred)
-        for full, preferred in read_names(names)
+        Student(
+            organisation_id=group.organisation_id, name=name.full, preferred_name=name.preferred
+        )
+        for name in read_names(names)
     ]
     if not students:
         raise Invalid(_("Add at least one name."), "names")
-    if group.students.count() + len(students) > GROUP_LIMIT:
-        raise Invalid(_("A group holds up to %d students.") % GROUP_LIMIT, "names")
-    group.students.add(*Student.objects.bulk_create(students))
+    admit(group, students)
     return students
+
+
+def admit(group: Group, students: list[Student]) -> None:
+    check_size(group.students.count() + len(students))
+    Student.objects.bulk_create(student for student in students if student._state.adding)
+    group.students.add(*students)
+
+
+def check_size(size: int) -> None:
+    if size > GROUP_LIMIT:
+        message = _("A group holds up to %(most)d students, and that makes %(size)d.")
+        raise Invalid(message % {"most": GROUP_LIMIT, "size": size}, "names")
 
 
 def rename_student(
@@ -85,6 +120,7 @@ def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
     group = get_group(actor, group_id)
     student = get_object_or_404(group.students, pk=student_id)
     group.students.remove(student)
+    group.kept_apart.filter(Q(one=student) | Q(other=student)).delete()
     _forget_if_unused(student)
 
 

@@ -21,18 +21,26 @@ _SUFFIX = re.compile(r",\s*(?=(?:Jr|Sr|II|III|IV)\b)")
 
 class Name(NamedTuple):
     full: str
-    preferred: str
+    nickname: str
+
+    @property
+    def preferred(self) -> str:
+        return self.nickname or self.full.split()[0]
 
 
 def read_names(text: str) -> list[Name]:
     text = unicodedata.normalize("NFC", clean_text(text, LIST_LIMIT, "names"))
-    lines = [_SUFFIX.sub(" ", line).strip(" \t,") for line in re.split(r"[\n;]", text)]
+    return [read_name(entry) for entry in split_names(text)]
+
+
+def split_names(text: str) -> list[str]:
+    lines = [_SUFFIX.sub(" ", line).strip(" \t,") for line in re.split(r"[\r\n;]", text)]
     lines = [line for line in (_BULLET.sub("", line) for line in lines) if line]
     _refuse_doubtful_commas(lines)
     entries = [
         part for line in lines for part in (line.split(",") if line.count(",") > 1 else [line])
     ]
-    return [_read_name(entry) for entry in entries if entry.strip()]
+    return [entry for entry in entries if entry.strip()]
 
 
 def _refuse_doubtful_commas(lines: list[str]) -> None:
@@ -46,14 +54,19 @@ def _refuse_doubtful_commas(lines: list[str]) -> None:
         raise Invalid(message % {"line": pairs[0][:NAME_LIMIT]}, "names")
 
 
-def _read_name(entry: str) -> Name:
-    entry = entry.strip()
-    if entry[0] == entry[-1] == '"':  # a spreadsheet quotes a cell that holds a comma
+def read_name(entry: str) -> Name:
+    entry = _SUFFIX.sub(" ", entry).strip()
+    if (
+        len(entry) > 2 and entry[0] == entry[-1] == '"'
+    ):  # a spreadsheet quotes a cell that holds a comma
         entry = entry[1:-1]
     nickname = _NICKNAME.search(entry)
     family, _comma, given = _NICKNAME.sub(" ", entry).rpartition(",")
     full = clean_name(f"{given} {family}".strip() or entry, NAME_LIMIT, "names")
-    return Name(full, clean_name(nickname[1], NAME_LIMIT, "names") if nickname else full.split()[0])
+    return Name(
+        full,
+        clean_name(nickname[1], NAME_LIMIT, "names") if nickname and nickname[1].strip() else "",
+    )
 
 
 def screen_names(students: Sequence[Student], taken: Sequence[str] = ()) -> list[str]:

@@ -11,8 +11,12 @@ _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", _BREAKS.sub("\n", text))
+
+
 def clean_text(text: str, limit: int, field: str = "text") -> str:
-    text = _UNPRINTABLE.sub("", _BREAKS.sub("\n", text)).strip()
+    text = printable(text).strip()
     if len(text) > limit:
         message = _("That is %(length)s characters long. Please shorten it to %(limit)s or fewer.")
         raise Invalid(message % {"length": f"{len(text):,}", "limit": f"{limit:,}"}, field)

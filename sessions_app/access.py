@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from people.models import Staff
 from people.refusals import Refused
-from sessions_app.actors import Actor, Player, SharedScreen
+from sessions_app.actors import Actor, Paired, Player, SharedScreen
 from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Session, Stage
 
@@ -39,6 +39,12 @@ def check_facilitator(actor: Actor) -> None:
         raise PermissionDenied(_("Only the facilitator can do that."))
 
 
+def check_staff(actor: Actor) -> None:
+    if isinstance(actor, Paired):
+        raise PermissionDenied(_("Only the facilitator’s own computer can do that."))
+    check_facilitator(actor)
+
+
 def check_stage(stage: str, *allowed: Stage) -> None:
     if stage not in allowed:
         messages: dict[str, str] = {
@@ -55,7 +61,12 @@ def check_table(actor: Actor, snapshot: Snapshot) -> None:
     """What `visible_to` decides, from the snapshot alone, since a move has no time for a query."""
     if isinstance(actor, Staff) and actor.pk != snapshot.facilitator_id:
         raise Http404
-    if isinstance(actor, Player | SharedScreen) and actor.session_id != snapshot.ref.session_id:
+    if (
+        isinstance(actor, Player | SharedScreen | Paired)
+        and actor.session_id != snapshot.ref.session_id
+    ):
+        raise Http404
+    if isinstance(actor, Paired) and actor.pairing_id not in snapshot.pairings:
         raise Http404
     if isinstance(actor, Player) and actor.device_id not in snapshot.devices:
-        raise PermissionDenied(_("This device isn’t in the session. Ask your facilitator."))
+        raise PermissionDenied(_("This device isn’t at that table. Ask your facilitator."))

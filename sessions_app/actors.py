@@ -24,10 +24,24 @@ class SharedScreen:
 
 
 @dataclass(frozen=True)
+class Paired:
+    """A second device that runs one session for its facilitator, and opens no records."""
+
+    session_id: UUID
+    staff_id: int
+    pairing_id: int
+
+
+@dataclass(frozen=True)
 class System:
     """The clock and background tasks."""
 
 
 SYSTEM = System()
 
-Actor = Staff | Player | SharedScreen | System
+Actor = Staff | Player | SharedScreen | Paired | System
+
+
+def anonymous(actor: Actor) -> Actor:
+    """Whom to record for something that a student may do without being named."""
+    return SYSTEM if isinstance(actor, Player | SharedScreen) else actor

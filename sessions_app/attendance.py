@@ -1,54 +1,81 @@
 """Who is on a session's list, and who is here."""
 
 from collections.abc import Sequence
+from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from people.groups import enrol
 from people.models import Student
 from people.names import screen_names
-from sessions_app import codes, fanout
+from sessions_app import codes, tabling
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import Device, Participant, Session, Stage
+from sessions_app.models import LIVE, Device, Participant, Session, Stage
 
-LIVE = (Stage.OPEN, Stage.PLAY, Stage.DEBRIEF)
+Attendance = Literal["here", "absent", "left"]
 
 
 def roll_call(actor: Actor, session_id: UUID) -> list[Participant]:
-    """Everyone on the list, with their seats and the devices that have not been removed."""
+    """Everyone on the list, with their table, seats and the devices that are in or waiting."""
     session = run_session(actor, session_id, lock=False)
-    devices = Prefetch("devices", Device.objects.exclude(status=Device.Status.REMOVED))
-    return list(session.participants.prefetch_related("seats", devices))
+    current = Device.objects.filter(status__in=[Device.Status.ACTIVE, Device.Status.WAITING])
+    people = session.participants.select_related("table")
+    return list(people.prefetch_related("seats", Prefetch("devices", current)))
 
 
-def enlist(session: Session, students: Sequence[Student]) -> None:
+def enlist(session: Session, students: Sequence[Student]) -> list[Participant]:
     taken = list(session.participants.values_list("name", flat=True))
-    for student, name in zip(students, screen_names(students, taken), strict=True):
-        code = codes.new_code() if session.group.is_therapy else None
-        session.participants.create(student=student, name=name, code=code)
+    return Participant.objects.bulk_create(
+        Participant(
+            session=session,
+            student=student,
+            name=name,
+            code=codes.new_code() if session.group.is_therapy else None,
+        )
+        for student, name in zip(students, screen_names(students, taken), strict=True)
+    )
 
 
 @transaction.atomic
 def add_latecomers(actor: Actor, session_id: UUID, *, names: str) -> None:
     """Adds students who were not on the list, to the group as well as to this session."""
     session = run_session(actor, session_id, *LIVE)
-    enlist(session, enrol(session.group, names))
-    fanout.announce(session_id)
+    for person in enlist(session, enrol(session.group, names)):
+        arrive(actor, session, person)
+    store.append_to_all(session, actor, SeatsChanged())
 
 
 @transaction.atomic
-def mark_absent(actor: Actor, session_id: UUID, participant_id: int, absent: bool) -> None:
+def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attendance) -> None:
+    """Someone who has left keeps their place in the report. Someone absent was never there."""
     session = run_session(actor, session_id, *LIVE)
-    participant = get_object_or_404(session.participants, pk=participant_id)
-    participant.absent = absent
-    participant.save(update_fields=["absent"])
-    if absent:
-        participant.seats.all().delete()
-        participant.devices.update(status=Device.Status.REMOVED)
+    person = get_object_or_404(session.participants, pk=participant_id)
+    table = person.table
+    if attendance == "here":
+        arrive(actor, session, person)
+    else:
+        if attendance == "absent" or session.stage == Stage.OPEN:
+            person.absent, person.table, person.arrived_at, person.left_at = True, None, None, None
+            person.seats.all().delete()
+        elif person.is_here:
+            person.left_at = timezone.now()
+        person.stepped_out = False
+        person.save()
+        person.devices.exclude(status=Device.Status.LAPSED).update(status=Device.Status.REMOVED)
+        tabling.hand_on_host(session, table)
     store.append_to_all(session, actor, SeatsChanged())
+
+
+def arrive(actor: Actor, session: Session, person: Participant) -> None:
+    if person.table_id is None and session.stage != Stage.OPEN:
+        person.arrived_at = timezone.now()
+    person.absent, person.left_at = False, None
+    person.save()
+    tabling.place(actor, session, person)

@@ -1,6 +1,6 @@
 """The session's clock. Every change is copied into each table's log, where moves check it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -8,16 +8,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from people.models import Staff
-from people.refusals import Invalid
-from sessions_app.access import check_stage, get_session, run_session
-from sessions_app.actors import SYSTEM, Actor
+from people.refusals import Invalid, Refused
+from sessions_app.access import run_session
+from sessions_app.actors import Actor
 from sessions_app.countdown import Countdown
 from sessions_app.log import store
-from sessions_app.log.controls import ClockReason, ClockSet
-from sessions_app.models import Entry, Session, Stage
+from sessions_app.log.controls import ClockReason, ClockSet, Held
+from sessions_app.models import LIVE, Entry, Session, Stage
 
 LONGEST_EXTENSION = 60
+# Before a hard end, time is called this long before play has to stop, for the last sentence.
+LAST_SENTENCE = timedelta(minutes=1)
 
 
 class Reading(Struct, frozen=True):
@@ -33,32 +34,52 @@ def reading(countdown: Countdown, now: datetime) -> Reading | None:
     return Reading(round(countdown.remaining(now), 2), countdown.paused)
 
 
+def before_the_bell(session: Session, wanted: Countdown, now: datetime) -> Countdown:
+    """Lost time comes out of play, and never out of the debrief."""
+    if session.last_call is None or session.stage != Stage.PLAY:
+        return wanted
+    room = (session.last_call - LAST_SENTENCE - now).total_seconds()
+    return Countdown.of(min(wanted.remaining(now), room), now, paused=wanted.paused)
+
+
 @transaction.atomic
 def pause(actor: Actor, session_id: UUID) -> None:
-    """Anyone in the room may pause, and the log never says which student did."""
-    session = get_session(actor, session_id, lock=True)
-    check_stage(session.stage, Stage.PLAY, Stage.DEBRIEF)
+    session = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF)
     if not session.clock.paused:
-        recorded = actor if isinstance(actor, Staff) else SYSTEM
-        set_clock(recorded, session, "paused", session.clock.held(True, timezone.now()))
+        set_clock(actor, session, "paused", session.clock.held(True, timezone.now()))
 
 
 @transaction.atomic
 def resume(actor: Actor, session_id: UUID) -> None:
-    session = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF)
+    """Among several tables, one that asked to pause stays paused until it is resumed by itself."""
+    session, now = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF), timezone.now()
+    first, *others = store.tables_of(session)
+    if not others and store.read(first).held:
+        store.append_control(first, actor, Held(False))
     if session.clock.paused:
-        set_clock(actor, session, "resumed", session.clock.held(False, timezone.now()))
+        running = before_the_bell(session, session.clock.held(False, now), now)
+        set_clock(actor, session, "resumed", running)
 
 
 @transaction.atomic
 def extend(actor: Actor, session_id: UUID, minutes: int, request_id: str | None = None) -> None:
-    session = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF)
+    session, now = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF), timezone.now()
     if not 1 <= minutes <= LONGEST_EXTENSION:
         raise Invalid(_("Add from 1 to %d minutes at a time.") % LONGEST_EXTENSION, "minutes")
     if request_id and Entry.objects.filter(table__session=session, request_id=request_id).exists():
         return
-    longer = session.clock.extended(minutes * 60, timezone.now())
+    longer = before_the_bell(session, session.clock.extended(minutes * 60, now), now)
+    if longer.remaining(now) < session.clock.remaining(now) + 1:
+        message = _("More play would cut into the debrief. Under Options you can ignore the bell.")
+        raise Refused(message, "bell")
     set_clock(actor, session, "extended", longer, request_id)
+
+
+@transaction.atomic
+def ignore_bell(actor: Actor, session_id: UUID) -> None:
+    session = run_session(actor, session_id, *LIVE)
+    session.ends_by = None
+    set_clock(actor, session, "bell", session.clock)
 
 
 def set_clock(
@@ -71,4 +92,5 @@ def set_clock(
     """Saves a session that the caller has locked, with any change of stage made on it."""
     session.clock_ends_at, session.clock_left = countdown.ends_at, countdown.left
     session.save()
-    store.append_to_all(session, actor, ClockSet(reason, str(session.stage), countdown), request_id)
+    change = ClockSet(reason, str(session.stage), countdown, session.last_call)
+    store.append_to_all(session, actor, change, request_id)

@@ -1,5 +1,6 @@
 """Join codes: no vowels, so they spell nothing, and no characters that look alike."""
 
+import hashlib
 import re
 
 from django.utils.crypto import get_random_string
@@ -22,4 +23,9 @@ def as_typed(text: str) -> str:
 
 
 def spaced(code: str) -> str:
-    return f"{code[: LENGTH // 2]} {code[LENGTH // 2 :]}"
+    half = len(code) // 2
+    return f"{code[:half]} {code[half:]}"
+
+
+def digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

@@ -11,6 +11,7 @@ from django.db import transaction
 class Change(NamedTuple):
     session_id: UUID
     table: int | None = None  # set when nothing changed but that table's log
+    for_staff: bool = False  # set when no student's screen shows what changed
 
 
 _listeners: list[Callable[[Change], None]] = []
@@ -21,6 +22,6 @@ def listen(listener: Callable[[Change], None]) -> None:
     _listeners.append(listener)
 
 
-def announce(session_id: UUID, table: int | None = None) -> None:
+def announce(session_id: UUID, table: int | None = None, *, for_staff: bool = False) -> None:
     for listener in _listeners:
-        transaction.on_commit(partial(listener, Change(session_id, table)))
+        transaction.on_commit(partial(listener, Change(session_id, table, for_staff)))

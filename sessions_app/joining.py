@@ -1,6 +1,5 @@
 """From a join code to a device that speaks for one student."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from typing import NamedTuple
@@ -14,13 +13,11 @@ from django.utils.translation import gettext as _
 
 from people.rates import Rate
 from people.refusals import Invalid, Refused
-from sessions_app import codes, fanout
+from sessions_app import attendance, codes, fanout
 from sessions_app.access import get_session, run_session
 from sessions_app.actors import SYSTEM, Actor, Player
-from sessions_app.attendance import LIVE
 from sessions_app.log import store
-from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import Device, Participant, Session, Stage
+from sessions_app.models import LIVE, Device, Participant, Session, Stage
 
 # A session that nobody ends must not go on showing names to whoever has its code.
 JOINING_WINDOW = timedelta(hours=12)
@@ -49,12 +46,12 @@ def look_up(code: str, address: str) -> Invitation:
     holding = Device.objects.filter(
         Q(status=Device.Status.ACTIVE) | ~Q(participant__session__stage=Stage.OPEN),
         participant=OuterRef("pk"),
-    )
+    ).exclude(status=Device.Status.LAPSED)
     sessions = Session.objects.filter(code=code)
     listed = list(
         Participant.objects.filter(Q(code=code) | Q(session__in=sessions))
-        .annotate(held=Exists(holding))
-        .values_list("session", "pk", "name", "held", "absent")
+        .annotate(held=Exists(holding) | Q(absent=True) | Q(left_at__isnull=False))
+        .values_list("session", "pk", "name", "held")
     )
     if not listed:
         WRONG_CODES.count(address)
@@ -62,7 +59,7 @@ def look_up(code: str, address: str) -> Invitation:
     session = get_session(SYSTEM, listed[0][0])
     if not session.joining_open:
         raise Refused(_("Joining is closed. Ask your facilitator to open it."), "closed", "code")
-    names = [Name(pk, name, not (held or absent)) for _session, pk, name, held, absent in listed]
+    names = [Name(pk, name, not held) for _session, pk, name, held in listed]
     return Invitation(session, names)
 
 
@@ -79,15 +76,17 @@ def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
     # One request per name, so that the facilitator never has to guess between two.
     rivals = Device.objects.filter(participant=name.id, status=Device.Status.WAITING)
     rivals.update(status=Device.Status.REMOVED)
-    device = Device.objects.create(participant_id=name.id, key_digest=_digest(key), status=status)
-    store.append_to_all(session, SYSTEM, SeatsChanged())
+    device = Device.objects.create(
+        participant_id=name.id, key_digest=codes.digest(key), status=status
+    )
+    store.reseat(SYSTEM, device.participant)
     return device, key
 
 
 def identify(key: str) -> Player | None:
     row = (
-        Device.objects.filter(key_digest=_digest(key))
-        .exclude(status=Device.Status.REMOVED)
+        Device.objects.filter(key_digest=codes.digest(key))
+        .filter(status__in=[Device.Status.ACTIVE, Device.Status.WAITING])
         .exclude(participant__session__ended_at__lt=timezone.now() - LATE_ANSWERS)
         .values_list("participant__session", "participant", "pk")
         .first()
@@ -100,18 +99,18 @@ def admit(actor: Actor, session_id: UUID, device_id: int) -> None:
     """The waiting device takes over the name, and its seats, from any other."""
     session = run_session(actor, session_id, *LIVE)
     device = _device(session, device_id)
-    if device.status == Device.Status.REMOVED:
+    if device.status not in (Device.Status.WAITING, Device.Status.ACTIVE):
         raise Refused(_("That request has been withdrawn."), "withdrawn")
     device.participant.devices.update(status=Device.Status.REMOVED)
     device.status = Device.Status.ACTIVE
     device.save()
-    session.participants.filter(pk=device.participant_id).update(absent=False)
-    store.append_to_all(session, actor, SeatsChanged())
+    attendance.arrive(actor, session, device.participant)
+    store.reseat(actor, device.participant)
 
 
 @transaction.atomic
 def remove_device(actor: Actor, session_id: UUID, device_id: int) -> None:
-    """The facilitator turns a device away, or a student leaves. The name is free again."""
+    """The facilitator turns a device away, or a student leaves."""
     own = isinstance(actor, Player) and (actor.session_id, actor.device_id) == (
         session_id,
         device_id,
@@ -120,7 +119,7 @@ def remove_device(actor: Actor, session_id: UUID, device_id: int) -> None:
     device = _device(session, device_id)
     device.status = Device.Status.REMOVED
     device.save()
-    store.append_to_all(session, actor, SeatsChanged())
+    store.reseat(actor, device.participant)
 
 
 @transaction.atomic
@@ -131,9 +130,15 @@ def set_joining(actor: Actor, session_id: UUID, is_open: bool) -> None:
     fanout.announce(session_id)
 
 
+def hand_out_codes(session: Session) -> None:
+    """The caller saves the session."""
+    session.joining_until = timezone.now() + JOINING_WINDOW
+    if not session.group.is_therapy:
+        session.code = codes.new_code()
+    for person in session.participants.filter(code=None, session__group__kind="therapy"):
+        person.code = codes.new_code()
+        person.save(update_fields=["code"])
+
+
 def _device(session: Session, device_id: int) -> Device:
     return get_object_or_404(Device, participant__session=session, pk=device_id)
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()

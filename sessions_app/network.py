@@ -10,10 +10,9 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 from sessions_app import fanout
-from sessions_app.access import check_facilitator
+from sessions_app.access import check_staff
 from sessions_app.actors import Actor
-from sessions_app.attendance import LIVE
-from sessions_app.models import Session
+from sessions_app.models import LIVE, Session
 
 # Adapters that containers, virtual machines and VPNs add; a classroom is not on them.
 _VIRTUAL = (
@@ -42,7 +41,7 @@ def is_open() -> bool:
 
 def set_open(actor: Actor, opened: bool) -> None:
     """The server watches the marker, and listens on the network only while it is there."""
-    check_facilitator(actor)
+    check_staff(actor)
     if opened:
         _marker().touch()
     else:

@@ -31,11 +31,11 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
     def write(snapshot: Snapshot, now: datetime) -> Draft:
         check_table(actor, snapshot)
         check_stage(snapshot.stage, Stage.PLAY)
-        if snapshot.clock.paused:
+        if snapshot.paused:
             raise Refused(_("The game is paused. Try again when it restarts."), "paused")
         with wording.refusals(snapshot.lesson):
             move = snapshot.game.parse(data)
-            _check_seat(actor, snapshot, move)
+            _check_move(actor, snapshot, move)
             _check_room(snapshot, move, now)
             return draft_move(snapshot, move)
 
@@ -49,10 +49,13 @@ def settle_overdue(ref: TableRef) -> Snapshot:
         if due is None or not due.countdown.ran_out(now):
             return None
         if due.move is None:
-            return Draft([controls.Stopped()])
+            return stages.stopping_line(snapshot, now)
         return draft_move(snapshot, due.move)._replace(author=due.author)
 
-    return store.append(ref, SYSTEM, write, if_finished=stages.debrief_if_all_finished)
+    before = store.peek(ref)
+    after = store.append(ref, SYSTEM, write, if_finished=stages.debrief_if_all_finished)
+    # At the bell, closing the scene makes stopping the table due in its turn.
+    return settle_overdue(ref) if after.last_call and after.number > before.number else after
 
 
 def quiet_for(snapshot: Snapshot, now: datetime) -> float | None:
@@ -97,11 +100,15 @@ def _check_running(actor: Actor, snapshot: Snapshot) -> None:
     check_stage(snapshot.stage, Stage.PLAY)
 
 
-def _check_seat(actor: Actor, snapshot: Snapshot, move: Move) -> None:
-    if move.by == CLOCK or (
-        isinstance(actor, Player) and move.by not in snapshot.roles_of(actor.participant_id)
+def check_seat(actor: Actor, snapshot: Snapshot, seat: str) -> None:
+    if seat == CLOCK or (
+        isinstance(actor, Player) and seat not in snapshot.moves_for(actor.participant_id)
     ):
         raise PermissionDenied(_("You can only play your own part."))
+
+
+def _check_move(actor: Actor, snapshot: Snapshot, move: Move) -> None:
+    check_seat(actor, snapshot, move.by)
     check_roles(snapshot.lesson, move.new_seats)
     if not is_facilitator(actor):
         if move.name in snapshot.lesson.facilitator_moves:

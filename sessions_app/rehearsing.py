@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from people.groups import create_group
 from people.models import Group, Staff, Student
-from sessions_app import fanout, practice, seating, stages
+from sessions_app import fanout, seating, stages
 from sessions_app.content.lesson import Lesson
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Session
@@ -21,19 +21,19 @@ KEPT_FOR = timedelta(days=1)
 
 
 @transaction.atomic
-def rehearse(actor: Staff, lesson: Lesson) -> Session:
+def rehearse(actor: Staff, lesson: Lesson, framework: str = "") -> Session:
     """An open session with a practice player in each seat. It replaces the last rehearsal."""
     _discard(Session.objects.filter(facilitator=actor))
     names = "\n".join(_("%(name)s Sample (Practice %(name)s)") % {"name": name} for name in PLAYERS)
     group = create_group(actor, name=_("Practice players"), names=names)
     group.practice = True
     group.save()
-    session = Session(group=group, facilitator=actor, starts_at=timezone.now())
+    session = Session(group=group, facilitator=actor, starts_at=timezone.now(), framework=framework)
     session.play_minutes, session.debrief_minutes = PLAY_MINUTES, DEBRIEF_MINUTES
     session.use(lesson)
     session.save()
     session = stages.open_session(actor, session.pk)
-    for person, role in zip(session.participants.all(), practice.cast(lesson), strict=False):
+    for person, role in zip(session.participants.all(), lesson.casting, strict=False):
         seating.seat(actor, TableRef(session.pk, 1), person.pk, [role])
     return session
 

@@ -12,7 +12,6 @@ from sessions_app.access import check_facilitator, check_stage, get_session
 from sessions_app.actors import Actor, Player
 from sessions_app.content.lesson import Lesson
 from sessions_app.log import store
-from sessions_app.log.controls import SeatsChanged
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Seat, Stage
 
@@ -43,7 +42,8 @@ def can_be_taken(table: Snapshot, participant_id: int) -> list[str]:
         return []
     # A cast holds together when it is played from the top, so only that many are on offer.
     roles = roles[: max(table.game.min_seats, len(table.devices))]
-    return [role for role in roles if role not in _others(table, participant_id)] or roles
+    free = [role for role in roles if role not in _others(table, participant_id)]
+    return free if free or table.roles_of(participant_id) else roles
 
 
 @transaction.atomic
@@ -51,8 +51,8 @@ def seat(actor: Actor, ref: TableRef, participant_id: int, roles: Collection[str
     """Give a participant these roles in place of any others. The host's part is one of them."""
     session = get_session(actor, ref.session_id, lock=True)
     check_stage(session.stage, Stage.OPEN, Stage.PLAY)
-    participant = get_object_or_404(session.participants, pk=participant_id)
     table, wanted = store.read(ref), set(roles)
+    participant = get_object_or_404(session.participants, pk=participant_id, table=table.table_id)
     playing = wanted - {table.game.host}
     check_roles(table.lesson, playing)
     in_use = _others(table, participant_id).union(table.seats, playing)
@@ -68,9 +68,7 @@ def seat(actor: Actor, ref: TableRef, participant_id: int, roles: Collection[str
         for role in table.lesson.names
         if role in wanted
     )
-    if wanted:
-        session.participants.filter(pk=participant_id).update(absent=False)
-    store.append_to_all(session, actor, SeatsChanged())
+    store.reseat(actor, participant)
 
 
 def _check_own_choice(table: Snapshot, participant_id: int, wanted: set[str]) -> None:

@@ -11,11 +11,13 @@ from sessions_app.log.snapshot import Snapshot, TableRef
 
 
 def may_see(actor: Actor, table: Snapshot) -> list[str]:
-    """A facilitator sees none. In table mode their device serves the seats that have no other."""
+    """A facilitator sees none. A device that is passed round serves the seats with no other."""
     secret_of = table.game.secret
     if secret_of is None or not isinstance(actor, Player | SharedScreen):
         return []
-    seats = table.roles_of(actor.participant_id) if isinstance(actor, Player) else table.unattended
+    seats = list(table.unattended if table.shared_device or isinstance(actor, SharedScreen) else ())
+    if isinstance(actor, Player):
+        seats += table.roles_of(actor.participant_id)
     return [seat for seat in table.seats if seat in seats and secret_of(table.state, seat)]
 
 

@@ -10,6 +10,7 @@ from sessions_app.access import run_session
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Seat, Session, Stage
+from sessions_app.tabling import add_table
 
 
 def unfinished(session: Session) -> bool:
@@ -34,13 +35,14 @@ def to_continue(actor: Staff, session_id: UUID) -> Session:
     return earlier
 
 
-def carry_over(session: Session, earlier: Session) -> None:
+def carry_over(actor: Staff, session: Session, earlier: Session) -> None:
     """The same tables, with everyone in their old seat. One whose game is over starts afresh."""
     listed = {person.student_id: person for person in session.participants.all()}
     for old in earlier.tables.all():
-        left_off = store.read(TableRef(earlier.pk, old.number))
+        left_off = store.read(TableRef.of(old))
         resumed = {} if left_off.over else {"previous": old, "base": left_off.number}
-        table = session.tables.create(number=old.number, **resumed)
+        table = add_table(actor, session, old.number, **resumed)
+        session.participants.filter(student__in=old.members.values("student")).update(table=table)
         Seat.objects.bulk_create(
             Seat(table=table, role=role, participant=listed[student])
             for role, student in old.seats.values_list("role", "participant__student")

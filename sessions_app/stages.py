@@ -8,19 +8,19 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.registry import GAMES
 from people.models import Staff
 from people.refusals import Refused
-from sessions_app import attendance, codes, sequels, wording
+from sessions_app import attendance, joining, sequels, tabling, wording
 from sessions_app.access import get_session, run_session
 from sessions_app.actors import SYSTEM, Actor
-from sessions_app.clock import set_clock
-from sessions_app.content.cards import set_up_moves
+from sessions_app.clock import before_the_bell, set_clock
+from sessions_app.content.cards import characters, set_up_moves
 from sessions_app.countdown import Countdown
-from sessions_app.joining import JOINING_WINDOW
 from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.snapshot import Snapshot, TableRef
-from sessions_app.models import Session, Stage
+from sessions_app.models import Device, Session, Stage, Table
 from sessions_app.seating import check_roles
 
 
@@ -30,42 +30,57 @@ def open_session(actor: Staff, session_id: UUID) -> Session:
     if session.stage == Stage.OPEN:
         return session
     session.stage = Stage.OPEN
-    session.code = None if session.group.is_therapy else codes.new_code()
-    session.joining_until = timezone.now() + JOINING_WINDOW
-    session.save()
     attendance.enlist(session, list(session.group.students.all()))
+    joining.hand_out_codes(session)
+    session.save()
     if session.continues:
-        sequels.carry_over(session, session.continues)
-    else:
-        session.tables.create(number=1)
-    first_line = controls.TableOpened(controls.FORMAT, session.lesson.game, session.lesson.options)
-    store.append_to_all(session, actor, first_line)
+        sequels.carry_over(actor, session, session.continues)
+    tabling.regroup(actor, session_id)
     return session
 
 
 @transaction.atomic
 def start_play(actor: Actor, session_id: UUID, roles: Collection[str] = ()) -> None:
     """Start with the roles that students hold, plus `roles`, which the facilitator will tap for."""
-    session = run_session(actor, session_id, Stage.OPEN)
+    session, now = run_session(actor, session_id, Stage.OPEN), timezone.now()
     check_roles(session.lesson, roles)
+    if session.ends_by and session.ends_by <= now:  # it is being run on some other day
+        session.ends_by = None
     session.stage = Stage.PLAY
-    set_clock(actor, session, "started", Countdown.of(session.play_minutes * 60, timezone.now()))
-    for ref in store.tables_of(session):
-        _start_table(actor, session, ref, roles)
+    countdown = before_the_bell(session, Countdown.of(session.play_minutes * 60, now), now)
+    if countdown.remaining(now) <= 0:
+        message = _("There’s no time to play and still debrief before the bell. You can ignore it.")
+        raise Refused(message, "bell")
+    session.tables.filter(members=None, previous=None, number__gt=1).delete()
+    set_clock(actor, session, "started", countdown)
+    tables = list(session.tables.all())
+    for table in tables:
+        _start_table(actor, session, table, roles, alone=len(tables) == 1)
 
 
-def _start_table(actor: Actor, session: Session, ref: TableRef, roles: Collection[str]) -> None:
+def _start_table(
+    actor: Actor, session: Session, row: Table, roles: Collection[str], *, alone: bool
+) -> None:
+    ref, lesson = TableRef.of(row), session.lesson
+    if not GAMES[lesson.game].late_seats:  # this is their last chance of a part to themselves
+        for person in row.members.filter(seats=None, devices__status=Device.Status.ACTIVE):
+            tabling.give_part(session, person, row)
+        store.append_control(ref, actor, controls.SeatsChanged())
     table = store.read(ref)
-    events: list[controls.Control] = [controls.PaceSet(_first_pace(session, table))]
+    pace = controls.PaceSet(_first_pace(session, table))
     if table.state:
-        store.append(ref, actor, lambda *_: Draft(events))
+        store.append_control(ref, actor, pace)
         return
-    wanted = {*roles, *(holder.role for holder in table.holders)}
-    seats = [role for role in table.lesson.role_ids if role in wanted]
-    with wording.refusals(table.lesson):
+    wanted = {*roles, *(holder.role for holder in table.holders)} & {*lesson.role_ids}
+    if wanted:
+        wanted.update(list(characters(lesson))[:1])  # whom the rest of a cast is related through
+    while not alone and len(wanted) < table.game.min_seats:
+        wanted.add(next(role for role in lesson.casting if role not in wanted))
+    seats = tuple(role for role in lesson.role_ids if role in wanted)
+    with wording.refusals(lesson):
         table.game.check_seats(seats)
-    store.append(ref, actor, lambda *_: Draft([controls.GameStarted(tuple(seats)), *events]))
-    store.append_moves(ref, actor, map(table.game.parse, set_up_moves(table.lesson, seats)))
+    store.append(ref, actor, lambda *_: Draft([controls.GameStarted(seats), pace]))
+    store.append_moves(ref, actor, map(table.game.parse, set_up_moves(lesson, seats)))
 
 
 def _first_pace(session: Session, table: Snapshot) -> controls.Pace:
@@ -84,7 +99,7 @@ def stop_play(actor: Actor, session_id: UUID) -> None:
     session = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF)
     for ref in store.tables_of(session):
         while not store.read(ref).finished:
-            store.append(ref, actor, _stopping_line)
+            store.append(ref, actor, stopping_line)
     debrief_if_all_finished(session_id)
 
 
@@ -97,16 +112,16 @@ def end_games(actor: Actor, session_id: UUID) -> None:
     if session.stage == Stage.PLAY:
         stop_play(actor, session_id)
     for ref in store.tables_of(session):
-        store.append(ref, actor, _closing_move)
+        store.append(ref, actor, closing_move)
 
 
-def _stopping_line(table: Snapshot, now: datetime) -> Draft | None:
+def stopping_line(table: Snapshot, now: datetime) -> Draft | None:
     if table.game.between_scenes(table.state):
         return Draft([controls.Stopped()])
-    return _closing_move(table, now)
+    return closing_move(table, now)
 
 
-def _closing_move(table: Snapshot, now: datetime) -> Draft | None:
+def closing_move(table: Snapshot, now: datetime) -> Draft | None:
     move = table.game.wind_up(table.state)
     return draft_move(table, move) if move else None
 
@@ -117,16 +132,28 @@ def debrief_if_all_finished(session_id: UUID) -> None:
         store.read(ref).finished for ref in store.tables_of(session)
     ):
         session.stage = Stage.DEBRIEF
-        whole_debrief = Countdown.of(session.debrief_minutes * 60, timezone.now())
+        whole_debrief = Countdown.of(session.debrief_today.total_seconds(), timezone.now())
         set_clock(SYSTEM, session, "debrief", whole_debrief)
 
 
 @transaction.atomic
 def end_session(actor: Actor, session_id: UUID) -> None:
-    """Only from the debrief, so that nobody leaves without stepping out of role."""
-    session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED)
+    """From play too. The closing screen then does the stepping out of role."""
+    if run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF, Stage.ENDED).stage == Stage.PLAY:
+        stop_play(actor, session_id)
+    session = run_session(actor, session_id)
     if session.stage == Stage.DEBRIEF:
         session.stage, session.ended_at = Stage.ENDED, timezone.now()
         session.code = session.joining_until = None
-        session.participants.update(code=None)
+        session.participants.update(code=None, stepped_out=False)
         set_clock(actor, session, "ended", Countdown())
+
+
+def reopen(actor: Staff, session: Session) -> None:
+    """Back into the debrief on another day, with new codes and every name free."""
+    Device.objects.filter(participant__session=session).update(status=Device.Status.LAPSED)
+    session.pairings.all().delete()
+    session.stage, session.ended_at, session.ends_by = Stage.DEBRIEF, None, None
+    joining.hand_out_codes(session)
+    set_clock(actor, session, "reopened", Countdown())
+    store.append_to_all(session, actor, controls.SeatsChanged())

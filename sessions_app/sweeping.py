@@ -11,7 +11,7 @@ from sessions_app.playing import settle_overdue
 def sweep_timers() -> None:
     """Keeps time for tables that no screen is watching."""
     last_line = Entry.objects.filter(table=OuterRef("pk")).order_by("-number").values("number")[:1]
-    running = Table.objects.filter(session__stage=Stage.PLAY, session__clock_left=None)
+    running = Table.objects.filter(session__stage=Stage.PLAY)
     for session_id, number, line in running.values_list("session", "number", Subquery(last_line)):
         ref = TableRef(session_id, number)
         if store.peek(ref).number < line:

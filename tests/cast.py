@@ -9,11 +9,14 @@ from django.utils import timezone
 from debrief.reading import read_debrief
 from people import groups
 from people.models import Organisation, Staff
-from sessions_app import joining, playing, scheduling, seating, stages
-from sessions_app.log import drafting
-from sessions_app.log.controls import Pace
+from sessions_app import joining, playing, scheduling, seating, stages, tabling
+from sessions_app.log import drafting, store
+from sessions_app.log.controls import Pace, SeatsChanged
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Entry, Session
+from sessions_app.models import Entry, Seat, Session
+from web.live.frames import Viewer, encode
+from web.live.layouts import compose
+from web.live.picture import Picture
 
 PASSWORD = "a sample password"
 NAMES = "Ana Sample\nBen Sample\nCy Sample\nDee Sample"
@@ -73,6 +76,12 @@ class Lesson:
 
     def open(self):
         stages.open_session(self.teacher, self.id)
+        return self
+
+    def at_one_table(self):
+        tabling.regroup(self.teacher, self.id, tables=1)
+        Seat.objects.filter(table__session=self.id).delete()
+        store.append_to_all(self.session, self.teacher, SeatsChanged())
         return self
 
     def join(self, name, role=None):
@@ -145,3 +154,32 @@ class Suspects(Lesson):
         for name in ("Ana", "Ben"):
             self.move(name, "accuse", target="p3")
         return self
+
+
+class Class(Lesson):
+    """A whole class, which Aside shares among tables and gives parts."""
+
+    def __init__(self, teacher, size=31, **plan):
+        super().__init__(teacher, "\n".join(f"Student{n}" for n in range(size)), **plan)
+
+    def start(self):
+        for person in self.session.participants.here():
+            self.join(person.name)
+        stages.start_play(self.teacher, self.id)
+        return self
+
+    def tables(self):
+        tables = (playing.look(self.teacher, ref) for ref in store.tables_of(self.session))
+        return [table for table in tables if table.holders]
+
+    def holder(self, table, role):
+        return self.players[table.players(role)[0]]
+
+    def say(self, table, role, move, **fields):
+        data = {"by": role, "move": move, **fields}
+        return playing.make_move(self.holder(table, role), table.ref, data)
+
+
+def screen(lesson, actor, *looking_at):
+    """Everything that a screen is sent when it connects."""
+    return encode(compose(Picture(lesson.id), Viewer(actor, *looking_at), timezone.now()))

@@ -1,11 +1,13 @@
 """Every route, with its placeholders filled in from a real session."""
 
 import re
+from datetime import date
 
 from django.urls import URLResolver, get_resolver
 
 from debrief import exporting
-from people import tokens
+from people import groups, tokens
+from sessions_app import calendar, pairing
 from sessions_app.content import authoring
 
 
@@ -22,6 +24,7 @@ def filler(lesson):
     export = exporting.request_export(lesson.teacher, lesson.id, "csv")
     exporting.make_export(export.pk)
     ben = lesson.players["Ben"]
+    one, other = (lesson.participant(name).student_id for name in ("Ana", "Cy"))
     values = {
         "session_id": lesson.id,
         "group_id": lesson.group.pk,
@@ -32,6 +35,11 @@ def filler(lesson):
         "export_id": export.pk,
         "prefix": tokens.issue_token(lesson.teacher)[0].token_key,
         "scenario_id": authoring.copy_scenario(lesson.teacher, "left-on-read").id,
+        "rule_id": groups.keep_apart(lesson.teacher, lesson.group.pk, one=one, other=other).pk,
+        "holiday_id": calendar.add_holiday(
+            lesson.teacher, name="Break", first_day=date(2030, 1, 1)
+        ).pk,
+        "pairing_id": pairing.offer(lesson.teacher, lesson.id).pk,
         "seat": "othello",
         "number": 1,
         "code": lesson.session.code,

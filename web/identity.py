@@ -3,13 +3,15 @@
 from uuid import UUID
 
 from django.contrib.auth import get_user
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from people.models import Staff
-from sessions_app import joining, network
-from sessions_app.actors import Player, SharedScreen
+from sessions_app import joining, network, pairing
+from sessions_app.actors import Paired, Player, SharedScreen
+from web.live.frames import Layout, Viewer, Watcher
 
 SEAT_COOKIE = "aside_seat"
+PAIR_COOKIE = "aside_pair"
 TABLE_MODE = "table_mode"
 
 
@@ -23,6 +25,16 @@ def player(request: HttpRequest) -> Player | None:
     return joining.identify(request.COOKIES.get(SEAT_COOKIE, ""))
 
 
+def paired(request: HttpRequest) -> Paired | None:
+    return pairing.identify(request.COOKIES.get(PAIR_COOKIE, ""))
+
+
+def hand_key(request: HttpRequest, response: HttpResponse, cookie: str, key: str) -> HttpResponse:
+    age, secure = joining.JOINING_WINDOW, request.is_secure()
+    response.set_cookie(cookie, key, max_age=age, httponly=True, samesite="Lax", secure=secure)
+    return response
+
+
 def table_mode(request: HttpRequest) -> UUID | None:
     session_id = request.session.get(TABLE_MODE)
     return UUID(session_id) if session_id else None
@@ -34,3 +46,12 @@ def facilitator(request: HttpRequest) -> Staff | SharedScreen | None:
         return None
     locked_to = table_mode(request)
     return SharedScreen(locked_to, user.pk) if locked_to else user
+
+
+def viewer(request: HttpRequest, actor: Watcher) -> Viewer:
+    """What the address asks to see. `layouts` decides whether this actor may."""
+    table = request.GET.get("table", "")
+    if table.isdecimal() and len(table) < 4:
+        return Viewer(actor, "table", int(table))
+    layouts: dict[str, Layout] = {"console": "console", "projector": "projector"}
+    return Viewer(actor, layouts.get(request.GET.get("view", "")))

@@ -27,7 +27,7 @@ def environment(**options: Any) -> Environment:
         cache(translation.gettext), cache(translation.ngettext), newstyle=True
     )
     env.globals.update(static=static, url=_url, get_messages=get_messages, wording=wording)
-    env.filters.update(when=_when, qr=_qr, spaced=codes.spaced)
+    env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
     return env
 
 

@@ -12,32 +12,46 @@ from rest_framework.views import APIView
 from api.authentication import staff
 from api.parsing import validated
 from people import groups
-from people.models import Group, Student
+from people.models import Group, KeepApart, Student
 
 
 class StudentSerializer(serializers.ModelSerializer[Student]):
     class Meta:
         model = Student
-        fields = ["id", "name", "preferred_name"]
+        fields = ["id", "name", "preferred_name", "external_id", "section"]
+        read_only_fields = ["external_id", "section"]
+
+
+class KeepApartSerializer(serializers.ModelSerializer[KeepApart]):
+    one = serializers.UUIDField(source="one_id")
+    other = serializers.UUIDField(source="other_id")
+
+    class Meta:
+        model = KeepApart
+        fields = ["id", "one", "other"]
 
 
 class GroupSerializer(serializers.ModelSerializer[Group]):
     students = StudentSerializer(many=True, read_only=True)
+    kept_apart = KeepApartSerializer(many=True, read_only=True)
 
     class Meta:
         model = Group
-        fields = ["id", "name", "kind", "students"]
+        fields = ["id", "name", "kind", "avoid", "students", "kept_apart"]
 
 
 class NamesSerializer(serializers.Serializer[Any]):
     names = serializers.CharField(help_text="One name per line, as typed or pasted.")
 
 
-class GroupNameSerializer(serializers.Serializer[Any]):
+class GroupChangeSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
+    avoid = serializers.CharField(default="", allow_blank=True, help_text="Topics, one per line.")
 
 
-class NewGroupSerializer(GroupNameSerializer, NamesSerializer):
+class NewGroupSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    names = serializers.CharField(default="", help_text="One per line. Or import a roster next.")
     kind = serializers.ChoiceField(Group.Kind.choices, default=Group.Kind.CLASS)
 
 
@@ -46,7 +60,9 @@ class GroupList(ListAPIView[Group]):
     queryset = Group.objects.none()
 
     def get_queryset(self) -> QuerySet[Group]:
-        return Group.objects.visible_to(staff(self.request)).prefetch_related("students")
+        return Group.objects.visible_to(staff(self.request)).prefetch_related(
+            "students", "kept_apart"
+        )
 
     @extend_schema(request=NewGroupSerializer, responses={201: GroupSerializer})
     def post(self, request: Request) -> Response:
@@ -60,10 +76,9 @@ class GroupDetail(APIView):
     def get(self, request: Request, group_id: UUID) -> Response:
         return Response(GroupSerializer(groups.get_group(staff(request), group_id)).data)
 
-    @extend_schema(request=GroupNameSerializer)
+    @extend_schema(request=GroupChangeSerializer)
     def put(self, request: Request, group_id: UUID) -> Response:
-        """Rename a group."""
-        groups.rename_group(staff(request), group_id, **validated(GroupNameSerializer, request))
+        groups.update_group(staff(request), group_id, **validated(GroupChangeSerializer, request))
         return self.get(request, group_id)
 
     def delete(self, request: Request, group_id: UUID) -> Response:
@@ -90,4 +105,22 @@ class StudentDetail(APIView):
     def delete(self, request: Request, group_id: UUID, student_id: UUID) -> Response:
         """Take a student off the list. Past sessions still show them."""
         groups.remove_student(staff(request), group_id, student_id)
+        return Response(status=204)
+
+
+class KeepApartList(APIView):
+    @extend_schema(request=KeepApartSerializer, responses={201: KeepApartSerializer})
+    def post(self, request: Request, group_id: UUID) -> Response:
+        """Keep two students at different tables."""
+        pair = validated(KeepApartSerializer, request)
+        rule = groups.keep_apart(
+            staff(request), group_id, one=pair["one_id"], other=pair["other_id"]
+        )
+        return Response(KeepApartSerializer(rule).data, 201)
+
+
+class KeepApartDetail(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, group_id: UUID, rule_id: int) -> Response:
+        groups.allow_together(staff(request), group_id, rule_id)
         return Response(status=204)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from api.authentication import staff
 from api.parsing import validated
 from api.v1.groups import NamesSerializer
-from sessions_app import attendance, joining
+from sessions_app import attendance, joining, tabling
 from sessions_app.models import Device, Participant
 
 
@@ -23,14 +23,27 @@ class DeviceSerializer(serializers.ModelSerializer[Device]):
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
     roles = serializers.StringRelatedField[Any](source="seats", many=True)
     devices = DeviceSerializer(many=True)
+    table = serializers.IntegerField(source="table.number", allow_null=True)
 
     class Meta:
         model = Participant
-        fields = ["id", "student", "name", "absent", "code", "roles", "devices"]
+        fields = [
+            "id", "student", "name", "absent", "arrived_at", "left_at", "stepped_out", "code",
+            "table", "roles", "devices",
+        ]  # fmt: skip
 
 
-class AbsenceSerializer(serializers.Serializer[Any]):
-    absent = serializers.BooleanField()
+class AttendanceSerializer(serializers.Serializer[Any]):
+    attendance = serializers.ChoiceField(get_args(attendance.Attendance))
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+
+
+class GroupingSerializer(serializers.Serializer[Any]):
+    absent = serializers.ListField(child=serializers.IntegerField(), default=list)
+    tables = serializers.IntegerField(required=False, help_text="Otherwise, about five to each.")
 
 
 def _roll_call(request: Request, session_id: UUID) -> Response:
@@ -52,12 +65,29 @@ class ParticipantList(APIView):
 
 
 class ParticipantDetail(APIView):
-    @extend_schema(request=AbsenceSerializer, responses={204: None})
+    @extend_schema(request=AttendanceSerializer, responses={204: None})
     def put(self, request: Request, session_id: UUID, participant_id: int) -> Response:
-        """Mark a student absent, or here."""
-        absent = validated(AbsenceSerializer, request)["absent"]
-        attendance.mark_absent(staff(request), session_id, participant_id, absent)
+        """Mark a student here, absent or as having left. Someone who arrives is given a seat."""
+        fields = validated(AttendanceSerializer, request)
+        attendance.mark(staff(request), session_id, participant_id, **fields)
         return Response(status=204)
+
+
+class ParticipantTable(APIView):
+    @extend_schema(request=PlaceSerializer, responses={204: None})
+    def put(self, request: Request, session_id: UUID, participant_id: int) -> Response:
+        """Move a student to another table."""
+        fields = validated(PlaceSerializer, request)
+        tabling.move_to_table(staff(request), session_id, participant_id, **fields)
+        return Response(status=204)
+
+
+class Regroup(APIView):
+    @extend_schema(request=GroupingSerializer, responses=ParticipantSerializer(many=True))
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Take attendance and make balanced tables, before play."""
+        tabling.regroup(staff(request), session_id, **validated(GroupingSerializer, request))
+        return _roll_call(request, session_id)
 
 
 class DeviceDetail(APIView):

@@ -11,16 +11,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api.authentication import IsPlayer, IsStaff, actor, staff
-from api.parsing import request_id, validated
+from api.authentication import actor, staff
+from api.parsing import queried, request_id, validated
 from api.schema import IDEMPOTENCY_KEY, respond, shape
 from debrief import leading
-from sessions_app import clock, joining, rehearsing, scheduling, stages
+from sessions_app import clock, joining, planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.clock import Reading, reading
 from sessions_app.content.lesson import Lesson, Role
 from sessions_app.content.personalising import PRONOUNS
-from sessions_app.models import Session
+from sessions_app.models import Mode, Session, Timing
 
 
 class ChoicesSerializer(serializers.Serializer[Any]):
@@ -40,10 +40,39 @@ class PlanSerializer(ChoicesSerializer):
     starts_at = serializers.DateTimeField(
         help_text="Without an offset, this is in the organisation's time zone."
     )
-    play_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
-    debrief_minutes = serializers.IntegerField(default=scheduling.STANDARD_MINUTES)
+    timing = serializers.ChoiceField(
+        Timing.choices, default=Timing.CUSTOM, help_text="Only `custom` reads the minutes below."
+    )
+    briefing_minutes = serializers.IntegerField(default=0)
+    play_minutes = serializers.IntegerField(default=planning.STANDARD_MINUTES)
+    debrief_minutes = serializers.IntegerField(default=planning.STANDARD_MINUTES)
+    ends_by = serializers.DateTimeField(
+        required=False, help_text="The bell. Lost time then comes out of play."
+    )
+    debrief_at = serializers.DateTimeField(required=False, help_text="The second of two days.")
+    mode = serializers.ChoiceField(Mode.choices, default=Mode.EACH)
     real_dice = serializers.BooleanField(default=False)
     relaxed = serializers.BooleanField(default=False, help_text="No countdowns on moves.")
+
+
+class SeriesSerializer(PlanSerializer):
+    repeat_until = serializers.DateField(required=False, help_text="Weekly, skipping holidays.")
+    same_scenario = serializers.BooleanField(
+        default=False, help_text="Otherwise each week takes the library's next."
+    )
+
+
+class RestSerializer(serializers.Serializer[Any]):
+    rest = serializers.BooleanField(default=False, help_text="The series' later sessions too.")
+
+
+class MoveSerializer(PlanSerializer, RestSerializer):
+    pass
+
+
+class CopySerializer(serializers.Serializer[Any]):
+    group = serializers.UUIDField()
+    starts_at = serializers.DateTimeField()
 
 
 class SessionSerializer(serializers.ModelSerializer[Session]):
@@ -58,7 +87,7 @@ class SessionSerializer(serializers.ModelSerializer[Session]):
         fields = [
             "id", "group", "scenario", "title", "starts_at", "play_minutes", "debrief_minutes",
             "real_dice", "stage", "clock", "code", "joining_open", "roles", "game", "relaxed",
-            "continues",
+            "continues", "timing", "briefing_minutes", "ends_by", "debrief_at", "mode", "series",
         ]  # fmt: skip
 
     @extend_schema_field(shape(Reading | None))
@@ -86,9 +115,9 @@ class SwitchSerializer(serializers.Serializer[Any]):
     open = serializers.BooleanField()
 
 
-def _plan(request: Request) -> Any:
+def _plan(serializer: type[serializers.Serializer[Any]], request: Request) -> Any:
     with timezone.override(staff(request).organisation.zone):
-        return validated(PlanSerializer, request)
+        return validated(serializer, request)
 
 
 class SessionList(ListAPIView[Session]):
@@ -98,10 +127,10 @@ class SessionList(ListAPIView[Session]):
     def get_queryset(self) -> QuerySet[Session]:
         return Session.objects.visible_to(staff(self.request)).records()
 
-    @extend_schema(request=PlanSerializer, responses={201: SessionSerializer})
+    @extend_schema(request=SeriesSerializer, responses={201: SessionSerializer})
     def post(self, request: Request) -> Response:
-        """Schedule a session."""
-        session = scheduling.schedule(staff(request), **_plan(request))
+        """Schedule a session, or a weekly series, whose first session is returned."""
+        session = scheduling.schedule(staff(request), **_plan(SeriesSerializer, request))
         return Response(SessionSerializer(session).data, 201)
 
 
@@ -119,22 +148,31 @@ class SessionDetail(SessionView):
         """One session, with its stage and clock."""
         return self.current(session_id)
 
-    @extend_schema(request=PlanSerializer)
+    @extend_schema(request=MoveSerializer)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Change a session that has not been opened."""
-        scheduling.reschedule(staff(request), session_id, **_plan(request))
+        scheduling.reschedule(staff(request), session_id, **_plan(MoveSerializer, request))
         return self.current(session_id)
 
+    @extend_schema(parameters=[RestSerializer])
     def delete(self, request: Request, session_id: UUID) -> Response:
         """Cancel a session before play starts."""
-        scheduling.cancel(staff(request), session_id)
+        scheduling.cancel(staff(request), session_id, **queried(RestSerializer, request))
         return Response(status=204)
+
+
+class Copy(APIView):
+    @extend_schema(request=CopySerializer, responses={201: SessionSerializer})
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Give another group the same lesson."""
+        copy = scheduling.copy_lesson(staff(request), session_id, **_plan(CopySerializer, request))
+        return Response(SessionSerializer(copy).data, 201)
 
 
 class Open(SessionView):
     @extend_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
-        """Make the table and the join code."""
+        """Make the tables and the join code."""
         stages.open_session(staff(request), session_id)
         return self.current(session_id)
 
@@ -148,12 +186,10 @@ class Start(SessionView):
 
 
 class Pause(SessionView):
-    permission_classes = [IsStaff | IsPlayer]
-
     @extend_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
-        """Stop the clock and the game. Students may, and are not recorded."""
-        clock.pause(actor(request), session_id)
+        """Stop the clock, and every table."""
+        clock.pause(staff(request), session_id)
         return self.current(session_id)
 
 
@@ -171,6 +207,14 @@ class Extend(SessionView):
         """Add time to play, or to the debrief's current phase."""
         minutes = validated(ExtensionSerializer, request)["minutes"]
         clock.extend(staff(request), session_id, minutes, request_id(request))
+        return self.current(session_id)
+
+
+class Bell(SessionView):
+    @extend_schema(responses=SessionSerializer)
+    def delete(self, request: Request, session_id: UUID) -> Response:
+        """Ignore the bell."""
+        clock.ignore_bell(staff(request), session_id)
         return self.current(session_id)
 
 
@@ -193,7 +237,7 @@ class Reveal(SessionView):
 class End(SessionView):
     @extend_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
-        """End a session that is in its debrief."""
+        """End the session, from play or from its debrief."""
         stages.end_session(staff(request), session_id)
         return self.current(session_id)
 
@@ -219,8 +263,6 @@ class Rehearse(APIView):
     @extend_schema(request=ChoicesSerializer, responses={201: SessionSerializer})
     def post(self, request: Request) -> Response:
         """Open a session with practice players, in place of your last one. No list shows it."""
-        choices = scheduling.Choices(**validated(ChoicesSerializer, request))
-        session = rehearsing.rehearse(
-            staff(request), scheduling.lesson_for(staff(request), choices)
-        )
+        choices = planning.Choices(**validated(ChoicesSerializer, request))
+        session = rehearsing.rehearse(staff(request), planning.lesson_for(staff(request), choices))
         return Response(SessionSerializer(session).data, 201)

@@ -42,6 +42,9 @@ class TableView(Struct):
     offers: list[Offer]
     last_move: int | None
     latest: str | None
+    paused: bool
+    message: str
+    signal: str | None
 
 
 class UndoSerializer(serializers.Serializer[Any]):
@@ -63,9 +66,11 @@ class AtTable(APIView):
 
     def current(self, table: Snapshot) -> Response:
         now, viewer = timezone.now(), actor(self.request)
-        due, offers = table.due(now), table.offers(now)
+        due, offers = table.countdown(now), table.offers(now)
+        signal = table.signal.kind if table.signal else None
         if isinstance(viewer, Player):
-            roles, withheld = table.roles_of(viewer.participant_id), table.lesson.facilitator_moves
+            signal = None
+            roles, withheld = table.moves_for(viewer.participant_id), table.lesson.facilitator_moves
             offers = [offer for offer in offers if offer.by in roles and offer.move not in withheld]
         return respond(
             TableView(
@@ -80,6 +85,9 @@ class AtTable(APIView):
                 offers=offers,
                 last_move=table.last_move,
                 latest=wording.happening(table.lesson, table.latest) if table.latest else None,
+                paused=table.paused,
+                message=table.message,
+                signal=signal,
             )
         )
 

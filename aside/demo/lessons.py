@@ -10,19 +10,22 @@ from debrief.leading import go_to_phase, reveal
 from debrief.models import Prompt
 from debrief.reading import read_debrief
 from people.models import Staff
-from sessions_app import joining, playing, practice, seating, stages
+from sessions_app import joining, playing, practice, stages, tabling
 from sessions_app.actors import Player
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Session
 
 SECONDS_A_MOVE = (20, 60)
+ABSENT = 3
 
 
 def hold(teacher: Staff, session: Session) -> Session:
     chance = random.Random(session.title)
     with time_machine.travel(session.starts_at.timestamp(), tick=False) as clock:
         session = stages.open_session(teacher, session.pk)
+        absent = chance.sample([person.pk for person in session.participants.all()], ABSENT)
+        tabling.regroup(teacher, session.pk, absent=absent)
         players = _join(session)
         stages.start_play(teacher, session.pk)
         refs = store.tables_of(session)
@@ -41,14 +44,11 @@ def hold(teacher: Staff, session: Session) -> Session:
 
 def _join(session: Session) -> dict[int, Player]:
     players = {}
-    for person, role in zip(
-        session.participants.all(), practice.cast(session.lesson), strict=False
-    ):
+    for person in session.participants.here():
         _device, key = joining.claim(person.code or session.code or "", person.pk, "demo")
         player = joining.identify(key)
         assert player
         players[person.pk] = player
-        seating.seat(session.facilitator, TableRef(session.pk, 1), person.pk, [role])
     return players
 
 
@@ -60,5 +60,6 @@ def _move(teacher: Staff, players: dict[int, Player], ref: TableRef) -> bool:
     seated = [
         players[holder.participant_id] for holder in table.holders if holder.role == move["by"]
     ]
-    playing.make_move(seated[0] if seated else teacher, ref, move)
+    own = seated and move["move"] not in table.lesson.facilitator_moves
+    playing.make_move(seated[0] if own else teacher, ref, move)
     return True

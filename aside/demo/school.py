@@ -12,7 +12,11 @@ from sessions_app import scheduling
 from sessions_app.models import Session
 
 EMAIL = "teacher@example.org"
-CLASS = ("Amara", "Ben", "Chloé", "Dev", "Eli")
+CLASS = (
+    "Amara", "Ben", "Chloé", "Dara", "Eli", "Farah", "Gus", "Hana", "Idris", "Jo", "Kofi", "Lena",
+    "Mateo", "Nia", "Omar", "Priya", "Quinn", "Rosa", "Sana", "Theo", "Uma", "Vik", "Wren", "Xin",
+    "Yusuf", "Zoë", "Arlo", "Bea", "Cal", "Dina", "Esme",
+)  # fmt: skip
 
 
 class School(NamedTuple):

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from people.models import Staff
 from sessions_app.access import run_session
 from sessions_app.log import history, store
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Device, Session, Stage
+from sessions_app.models import Device, Participant, Session, Stage
 
 KEY_MOMENTS = 2
 
@@ -96,13 +97,21 @@ def _people(session: Session, debrief: DebriefView, tables: list[TableReport]) -
         Person(
             name=person.name,
             roles=", ".join(names[seat.table_id][seat.role] for seat in person.seats.all()),
-            attendance=_("Absent")
-            if person.absent
-            else _("On a device")
-            if person.joined
-            else _("No device"),
+            attendance=_attendance(person),
             moves=moves[person.pk],
             answers=answers[person.pk],
         )
         for person in participants
     ]
+
+
+def _attendance(person: Participant) -> str:
+    notes = [
+        sentence % date_format(timezone.localtime(moment), "H:i")
+        for sentence, moment in (
+            (_("Arrived at %s"), person.arrived_at),
+            (_("Left at %s"), person.left_at),
+        )
+        if moment
+    ]
+    return _("Absent") if person.absent else ", ".join(notes) or _("Present")

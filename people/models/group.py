@@ -15,6 +15,8 @@ class Student(models.Model):
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="students")
     name = models.CharField(max_length=NAME_LIMIT)
     preferred_name = models.CharField(max_length=NAME_LIMIT)
+    external_id = models.CharField(max_length=NAME_LIMIT, blank=True, db_index=True)
+    section = models.CharField(max_length=NAME_LIMIT, blank=True)
 
     class Meta:
         ordering = ["preferred_name", "name", "id"]
@@ -39,6 +41,7 @@ class Group(models.Model):
     name = models.CharField(max_length=NAME_LIMIT)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLASS)
     students = models.ManyToManyField(Student, related_name="groups")
+    avoid = models.TextField(blank=True)  # topics to leave out, one on each line
     practice = models.BooleanField(default=False)  # made for one rehearsal
 
     objects = GroupQuerySet.as_manager()
@@ -52,3 +55,22 @@ class Group(models.Model):
     @property
     def is_therapy(self) -> bool:
         return self.kind == self.Kind.THERAPY
+
+    @property
+    def topics_to_avoid(self) -> list[str]:
+        return self.avoid.splitlines()
+
+
+class KeepApart(models.Model):
+    """Two students who should not share a table. Only the facilitator ever sees this."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="kept_apart")
+    one = models.ForeignKey(Student, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Student, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("group", "one", "other", name="kept_apart_once")]
+
+    def __str__(self) -> str:
+        return f"Rule {self.pk}"

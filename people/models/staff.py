@@ -18,6 +18,8 @@ class Staff(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=100)
     is_active = models.BooleanField(default=True)
+    wants_reminders = models.BooleanField(default=True)
+    feed_key = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
     objects: ClassVar[StaffManager] = StaffManager()
 

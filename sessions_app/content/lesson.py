@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from sessions_app.content.scenario import EditionName, Scenario, Shape
+from sessions_app.content.scenario import EditionName, Plot, Scenario, Shape
 
 
 class Role(Shape, frozen=True):
@@ -58,6 +58,7 @@ class Edition(Shape, frozen=True, kw_only=True):
     example: tuple[Beat, ...]
     rules: tuple[Rule, ...]
     coaching: tuple[str, ...]
+    host_plays: bool = False  # whether a student host has a part as well
     facilitator_moves: tuple[str, ...] = ()  # which a student host must wait for
     stakes: Stakes | None = None
     practice: dict[str, tuple[str, ...]] = {}  # lines for practice players, by kind
@@ -83,6 +84,12 @@ class Lesson(Edition, frozen=True, kw_only=True, dict=True):
         """Each role's colour, as a CSS class."""
         hues = {role: f"hue-{index % 8}" for index, role in enumerate(self.role_ids)}
         return hues | {self.host.id: "hue-7"}
+
+    @cached_property
+    def casting(self) -> list[str]:
+        """The order to give parts out in: first those that the scenario has most to say for."""
+        scenes = self.scenario.scenes if isinstance(self.scenario, Plot) else ()
+        return sorted(self.role_ids, key=lambda role: -sum(role in s.thoughts for s in scenes))
 
     def renamed(self, role_id: str, name: str) -> Self:
         roles = (replace(role, name=name) if role.id == role_id else role for role in self.roles)

@@ -1,5 +1,6 @@
 """Log events that are not game moves. Their tags and fields are part of the log format."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -10,7 +11,9 @@ from sessions_app.countdown import Countdown
 FORMAT = 1
 
 Seconds = Annotated[int, Meta(ge=0, le=600)]
-ClockReason = Literal["started", "paused", "resumed", "extended", "debrief", "phase", "ended"]
+ClockReason = Literal[
+    "started", "paused", "resumed", "extended", "debrief", "phase", "ended", "bell", "reopened"
+]
 
 
 class Pace(Struct, frozen=True):
@@ -39,6 +42,7 @@ class ClockSet(Event, frozen=True, tag="clock_set"):
     reason: ClockReason
     stage: str
     clock: Countdown
+    last_call: datetime | None = None  # when play stops, ready or not
 
 
 class SeatsChanged(Event, frozen=True, tag="seats_changed"):
@@ -55,4 +59,43 @@ class Stopped(Event, frozen=True, tag="stopped"):
     """Play is over for the day, though the game may not be."""
 
 
-Control = TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound | Stopped
+class Held(Event, frozen=True, tag="held"):
+    """This table alone is paused, or released."""
+
+    held: bool
+    asked: bool = False  # by a student
+
+
+class Hidden(Event, frozen=True, tag="hidden"):
+    lines: tuple[int, ...]
+    skipped: bool = False  # at the table's own request
+
+
+class Passing(Event, frozen=True, tag="passing"):
+    seats: tuple[str, ...]
+
+
+class Bookmarked(Event, frozen=True, tag="bookmarked"):
+    line: int
+
+
+class Shared(Event, frozen=True, tag="shared"):
+    """The line that the facilitator has put on the projector, or None to take it off."""
+
+    line: int | None
+
+
+class Signalled(Event, frozen=True, tag="signalled"):
+    """A call for the facilitator's eye. A blank kind says that they have seen it."""
+
+    kind: Literal["step_out", ""]
+
+
+class Messaged(Event, frozen=True, tag="messaged"):
+    """The facilitator's message is in the line's words."""
+
+
+Control = (
+    TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound | Stopped | Held
+    | Hidden | Passing | Bookmarked | Shared | Signalled | Messaged
+)  # fmt: skip

@@ -1,18 +1,20 @@
 """Adds log lines up into a snapshot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.contract import SEAT_NAME, Event, FinalEvent
 from sessions_app.countdown import Countdown
 from sessions_app.log import controls
-from sessions_app.log.snapshot import Snapshot
+from sessions_app.log.snapshot import Signal, Snapshot
 from sessions_app.models import Stage
 
 GLANCE_SECONDS = 5
+RECENT_LINES = 3
 
 
 class Line(NamedTuple):
@@ -38,35 +40,51 @@ def taken_back(lines: Sequence[Line]) -> set[int]:
 def fold(snapshot: Snapshot, lines: Sequence[Line]) -> Iterator[tuple[Line, Snapshot]]:
     """Each line that still stands, with the snapshot after it. Rewinds need the log from line 1."""
     undone = taken_back(lines)
+    hidden = {
+        n for line in lines if isinstance(e := line.events[0], controls.Hidden) for n in e.lines
+    }
     for line in lines:
         if line.number not in undone:
+            if line.move and line.number in hidden:
+                line = line._replace(words=_masked(line.words))
             snapshot = apply(snapshot, line)
             yield line, snapshot
 
 
 def apply(snapshot: Snapshot, line: Line) -> Snapshot:
-    snapshot = replace(snapshot, number=line.number, at=line.at)
-    if not line.move:
-        for event in line.events:
-            snapshot = _control(snapshot, event, line.at)
-        return snapshot
-    game = snapshot.game
-    state = game.advance(snapshot.state, line.events, line.number)
-    latest = game.recount(snapshot.state, line.events)
-    name = line.words.get(SEAT_NAME)
-    snapshot = replace(
-        snapshot,
-        lesson=snapshot.lesson.renamed(latest.by or "", name) if name else snapshot.lesson,
-        state=state,
-        words={**snapshot.words, line.number: line.words} if line.words else snapshot.words,
-        last_move=None if isinstance(line.events[-1], FinalEvent) else line.number,
+    if line.move:
+        return _move(snapshot, line)
+    snapshot = replace(snapshot, number=line.number)
+    for event in line.events:
+        snapshot = _control(snapshot, event, line)
+    return snapshot
+
+
+def _move(before: Snapshot, line: Line) -> Snapshot:
+    game, number = before.game, line.number
+    latest = game.recount(before.state, line.events)
+    after = replace(
+        before,
+        number=number,
+        at=line.at,
+        state=game.advance(before.state, line.events, number),
+        last_move=None if isinstance(line.events[-1], FinalEvent) else number,
         latest=latest,
+        heard={**before.heard, latest.by: line.at} if latest.by else before.heard,
     )
-    timer = game.timer(state)
-    return snapshot if timer == snapshot.timer else _restart_timer(snapshot, line.at)
+    if line.words:
+        recent = (*before.recent[1 - RECENT_LINES :], (number, latest.by or game.host))
+        after = replace(after, words={**before.words, number: line.words}, recent=recent)
+    if latest.by and (name := line.words.get(SEAT_NAME)):
+        after = replace(after, lesson=before.lesson.renamed(latest.by, name))
+    if line.move in game.opening_moves:
+        after = replace(after, scene_line=number, passing=frozenset())
+    elif latest.by in before.passing:
+        after = replace(after, passing=before.passing - {latest.by})
+    return after if game.timer(after.state) == after.timer else _restart_timer(after, line.at)
 
 
-def _control(snapshot: Snapshot, event: Any, at: datetime) -> Snapshot:
+def _control(snapshot: Snapshot, event: Event, line: Line) -> Snapshot:
     match event:
         case controls.TableOpened():
             return replace(snapshot, options=event.options)
@@ -76,22 +94,66 @@ def _control(snapshot: Snapshot, event: Any, at: datetime) -> Snapshot:
         case controls.Stopped():
             return replace(snapshot, stopped=True)
         case controls.PaceSet():
-            return _restart_timer(replace(snapshot, pace=event.pace), at)
+            return _restart_timer(replace(snapshot, pace=event.pace), line.at)
         case controls.ClockSet():
-            countdown = snapshot.timer_countdown
-            held = countdown.held(event.clock.paused, at) if countdown else None
-            more_play = event.reason == "extended" and event.stage == Stage.PLAY
-            return replace(
-                snapshot,
-                stage=event.stage,
-                stopped=snapshot.stopped and not more_play,
-                clock=event.clock,
-                timer_countdown=held,
-            )
+            return _hold_timer(_clocked(snapshot, event, line.at), line.at)
+        case controls.Held(held, asked):
+            signal = Signal("pause", line.at) if asked else None
+            return _hold_timer(replace(snapshot, held=held, signal=signal, at=line.at), line.at)
         case controls.Rewound():
             # No countdown until the next move, or the clock would redo what was just undone.
-            return replace(snapshot, latest=None, timer=None, timer_countdown=None)
+            return replace(snapshot, latest=None, timer=None, timer_countdown=None, at=line.at)
+        case controls.Hidden(lines, skipped):
+            signal = Signal("skip", line.at) if skipped and not snapshot.held else snapshot.signal
+            return replace(_without(snapshot, lines), signal=signal)
+        case controls.Passing(seats):
+            return replace(snapshot, passing=snapshot.passing.union(seats))
+        case controls.Bookmarked(marked):
+            return replace(snapshot, bookmarks=(*snapshot.bookmarks, marked))
+        case controls.Shared(shared):
+            return replace(snapshot, shared=shared)
+        case controls.Signalled(kind):
+            return replace(snapshot, signal=Signal(kind, line.at) if kind else None)
+        case controls.Messaged():
+            return replace(snapshot, message=line.words.get("text", ""))
     return snapshot
+
+
+def _clocked(snapshot: Snapshot, event: controls.ClockSet, at: datetime) -> Snapshot:
+    more_play = event.reason == "extended" and event.stage == Stage.PLAY
+    if event.stage != snapshot.stage:
+        snapshot = replace(snapshot, held=False, message="", shared=None, stage_began=at)
+    return replace(
+        snapshot,
+        at=at,
+        stage=event.stage,
+        stopped=snapshot.stopped and not more_play,
+        clock=event.clock,
+        last_call=event.last_call,
+    )
+
+
+def _masked(words: Mapping[str, str]) -> dict[str, str]:
+    return {field: _("(hidden)") for field in words if field != SEAT_NAME}
+
+
+def _without(snapshot: Snapshot, lines: Collection[int]) -> Snapshot:
+    words = {**snapshot.words}
+    lesson = snapshot.lesson
+    for line in set(lines) & words.keys():
+        # A name typed in an earlier session came with the snapshot, so no refolding removes it.
+        for role in lesson.roles:
+            if role.name == words[line].get(SEAT_NAME):
+                lesson = lesson.renamed(
+                    role.id, _("Player %d") % (lesson.role_ids.index(role.id) + 1)
+                )
+        words[line] = _masked(words[line])
+    return replace(snapshot, words=words, lesson=lesson, hidden=snapshot.hidden.union(lines))
+
+
+def _hold_timer(snapshot: Snapshot, at: datetime) -> Snapshot:
+    countdown = snapshot.timer_countdown
+    return replace(snapshot, timer_countdown=countdown and countdown.held(snapshot.paused, at))
 
 
 def _restart_timer(snapshot: Snapshot, at: datetime) -> Snapshot:
@@ -103,5 +165,5 @@ def _restart_timer(snapshot: Snapshot, at: datetime) -> Snapshot:
         seconds = pace.contest_seconds
         if timer.kind == "glance":
             seconds = min(seconds, GLANCE_SECONDS)
-    countdown = Countdown.of(seconds, at, paused=snapshot.clock.paused) if seconds else None
+    countdown = Countdown.of(seconds, at, paused=snapshot.paused) if seconds else None
     return replace(snapshot, timer=timer, timer_countdown=countdown)

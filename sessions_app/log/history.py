@@ -9,7 +9,7 @@ from msgspec import Struct
 from games.chance import Roll
 from games.contract import Coin
 from sessions_app import wording
-from sessions_app.access import get_session
+from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import controls, folding, store
 from sessions_app.log.snapshot import TableRef
@@ -26,13 +26,15 @@ class LogLine(Struct, frozen=True):
     scene: int | None = None
     seat: str = ""
     text: str = ""
+    hidden: bool = False
+    hidden_text: str = ""  # only in the facilitator's own log, never in a report
     rolls: tuple[Roll, ...] = ()
     coins: tuple[Coin, ...] = ()
 
 
-def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
+def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[LogLine]:
     """Moves that were undone are left out, with their words; the undo itself is a line."""
-    get_session(actor, ref.session_id)
+    run_session(actor, ref.session_id, lock=False)
     start = store.blank(ref)
     lines = store.lines_after(start)
     columns = "number", "seat", "participant", "participant__name", "staff__name"
@@ -42,7 +44,7 @@ def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
             table=start.table_id
         ).values_list(*columns)
     }
-    log = []
+    typed, log = {line.number: line.words for line in lines}, []
     for line, after in folding.fold(start, lines):
         seat, participant, entered_by = authors[line.number]
         if line.move and after.latest:
@@ -57,6 +59,10 @@ def read_log(actor: Actor, ref: TableRef) -> list[LogLine]:
                     scene=after.latest.scene or None,
                     seat=seat,
                     text=" · ".join(line.words.values()),
+                    hidden=(hidden := line.words != typed[line.number]),
+                    hidden_text=" · ".join(typed[line.number].values())
+                    if hidden and with_hidden
+                    else "",
                     rolls=after.latest.rolls,
                     coins=after.latest.coins,
                 )
@@ -86,6 +92,12 @@ def _control_summary(event: object) -> str | None:
     match event:
         case controls.Rewound():
             return _("A move was taken back.")
+        case controls.Held(held):
+            return _("The table was paused.") if held else _("The table was restarted.")
+        case controls.Hidden(skipped=skipped):
+            return _("The table skipped something.") if skipped else _("A line was hidden.")
+        case controls.Bookmarked():
+            return _("This moment was bookmarked.")
         case controls.Stopped():
             return _("Play stopped for the day.")
         case controls.ClockSet():
@@ -95,6 +107,7 @@ def _control_summary(event: object) -> str | None:
                 "resumed": _("The clock was restarted."),
                 "extended": _("Time was added."),
                 "debrief": _("The debrief began."),
+                "reopened": _("The debrief was resumed."),
                 "ended": _("The session ended."),
             }.get(event.reason)
     return None

@@ -4,7 +4,7 @@ import msgspec
 from django.db import connections
 
 from people.models import Staff
-from sessions_app.actors import Actor, Player, SharedScreen
+from sessions_app.actors import Actor, Paired, Player, SharedScreen
 from sessions_app.log.drafting import Draft
 from sessions_app.log.folding import Line
 from sessions_app.models import Entry
@@ -44,7 +44,7 @@ def _author(actor: Actor) -> tuple[int | None, int | None]:
     match actor:
         case Staff():
             return actor.pk, None
-        case SharedScreen():
+        case SharedScreen() | Paired():
             return actor.staff_id, None
         case Player():
             return None, actor.participant_id

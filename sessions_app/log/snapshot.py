@@ -34,6 +34,14 @@ class Holder(Struct, frozen=True):
     participant_id: int
     name: str
     on_device: bool
+    stepped_out: bool
+
+
+class Signal(NamedTuple):
+    """A table's call for the facilitator's eye."""
+
+    kind: str
+    at: datetime
 
 
 class Due(NamedTuple):
@@ -51,16 +59,29 @@ class Snapshot(Struct, frozen=True):
     lesson: Lesson
     game: Game[Any]
     rehearsal: bool = False
+    shared_device: bool = False  # one device plays for the whole table
     base: int = 0  # the last line played in an earlier session
     number: int = 0
-    at: datetime | None = None
+    at: datetime | None = None  # of the last move, or change to the clock
     options: dict[str, Any] = {}
     first_seats: tuple[str, ...] = ()
     state: Any = None  # the game's own; None until play starts
     words: Words = {}
     last_move: int | None = None  # the line that undo would take back
     latest: Happening | None = None  # None straight after an undo
+    scene_line: int = 0
+    recent: tuple[tuple[int, str], ...] = ()  # the last few lines with words, and whose they were
+    heard: dict[str, datetime] = {}  # when each seat last moved
+    hidden: frozenset[int] = frozenset()
+    bookmarks: tuple[int, ...] = ()
+    passing: frozenset[str] = frozenset()
+    shared: int | None = None  # the line on the projector
+    message: str = ""
+    signal: Signal | None = None
+    held: bool = False
     stage: str = Stage.OPEN
+    stage_began: datetime | None = None
+    last_call: datetime | None = None
     stopped: bool = False
     clock: Countdown = Countdown()
     pace: Pace = Pace()
@@ -68,6 +89,7 @@ class Snapshot(Struct, frozen=True):
     timer_countdown: Countdown | None = None
     holders: tuple[Holder, ...] = ()
     devices: frozenset[int] = frozenset()
+    pairings: frozenset[int] = frozenset()
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -89,11 +111,40 @@ class Snapshot(Struct, frozen=True):
         return self.stopped or self.over
 
     @property
+    def paused(self) -> bool:
+        return self.held or self.clock.paused
+
+    @property
+    def projected(self) -> str:
+        """The shared line's words, unless it has been hidden or taken back since."""
+        shown = self.shared and self.shared not in self.hidden
+        return self.typed_at(self.shared) if self.shared and shown else ""
+
+    @property
+    def recent_lines(self) -> tuple[tuple[int, str, str], ...]:
+        """The last few lines that were typed and still show: their numbers, seats and words."""
+        showing = [(line, seat) for line, seat in self.recent if line not in self.hidden]
+        return tuple([(line, seat, self.typed_at(line)) for line, seat in showing])
+
+    def typed_at(self, line: int) -> str:
+        return " · ".join(self.words.get(line, {}).values())
+
+    @property
     def running(self) -> bool:
-        return self.stage == Stage.PLAY and not (self.clock.paused or self.finished)
+        return self.stage == Stage.PLAY and not (self.paused or self.finished)
 
     def roles_of(self, participant_id: int) -> list[str]:
         return [holder.role for holder in self.holders if holder.participant_id == participant_id]
+
+    def moves_for(self, participant_id: int) -> list[str]:
+        """Their own roles. A scribe moves for everyone, and a host for anyone who is missing."""
+        own = self.roles_of(participant_id)
+        if self.shared_device:
+            return [*self.seats, self.game.host]
+        if self.game.host not in own:
+            return own
+        playing = {h.role for h in self.holders if h.on_device and not h.stepped_out}
+        return own + [seat for seat in self.seats if seat not in playing and seat not in own]
 
     def players(self, role: str) -> tuple[str, ...]:
         return tuple([holder.name for holder in self.holders if holder.role == role])
@@ -111,7 +162,8 @@ class Snapshot(Struct, frozen=True):
 
     def warnings_to_come(self, now: datetime) -> list[float]:
         left = self.clock.remaining(now)
-        return [left - seconds for seconds in WARNINGS if left > seconds] if self.running else []
+        ticking = self.stage == Stage.PLAY and not self.clock.paused
+        return [left - seconds for seconds in WARNINGS if left > seconds] if ticking else []
 
     def out_of_time(self, now: datetime) -> bool:
         """Time is up and no scene is left to finish."""
@@ -129,8 +181,24 @@ class Snapshot(Struct, frozen=True):
     def due(self, now: datetime) -> Due | None:
         if self.stage != Stage.PLAY or self.finished:
             return None
-        if self.out_of_time(now) and self.clock.ends_at and self.at:
-            return Due(None, Countdown(max(self.clock.ends_at, self.at) + WRAP_UP))
-        if self.timer and self.timer_countdown:
-            return Due(self.timer.move, self.timer_countdown)
-        return None
+        due = None
+        if self.out_of_time(now) and self.clock.ends_at and self.at and not self.held:
+            due = Due(None, Countdown(max(self.clock.ends_at, self.at) + WRAP_UP))
+        elif self.timer and self.timer_countdown:
+            due = Due(self.timer.move, self.timer_countdown)
+        if self.last_call and not (
+            due and due.countdown.ends_at and due.countdown.ends_at < self.last_call
+        ):
+            return Due(None, Countdown(self.last_call))
+        return due
+
+    def countdown(self, now: datetime) -> Due | None:
+        """What is due, if the table should be watching it come."""
+        due = self.due(now)
+        if due and due.move is None and self.warning(now) != "time_up":
+            return (
+                Due(self.timer.move, self.timer_countdown)
+                if self.timer and self.timer_countdown
+                else None
+            )
+        return due

@@ -27,7 +27,7 @@ from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.folding import Line
 from sessions_app.log.inserting import insert_line
 from sessions_app.log.snapshot import Holder, Snapshot, TableRef
-from sessions_app.models import Device, Entry, Seat, Session, Table
+from sessions_app.models import Device, Entry, Mode, Pairing, Participant, Seat, Session, Table
 
 CACHED_TABLES = 2_000
 
@@ -40,13 +40,20 @@ def blank(ref: TableRef) -> Snapshot:
     table = get_object_or_404(tables, session=ref.session_id, number=ref.number)
     session, lesson = table.session, table.session.lesson
     empty = Snapshot(
-        ref, table.pk, session.facilitator_id, lesson, GAMES[lesson.game], session.rehearsal
+        ref,
+        table.pk,
+        session.facilitator_id,
+        lesson,
+        GAMES[lesson.game],
+        session.rehearsal,
+        session.mode == Mode.TABLE,
     )
     if table.previous is None:
         return empty
     left_off = read(TableRef.of(table.previous))
     carried = {
-        name: getattr(left_off, name) for name in ("lesson", "first_seats", "state", "words")
+        name: getattr(left_off, name)
+        for name in ("lesson", "first_seats", "state", "words", "hidden")
     }
     return replace(empty, base=table.base, number=table.base, **carried)
 
@@ -68,7 +75,7 @@ def peek(ref: TableRef) -> Snapshot:
 def read(ref: TableRef) -> Snapshot:
     snapshot = _cache.get(ref) or blank(ref)
     lines = lines_after(snapshot)
-    if snapshot.number > snapshot.base and _any(lines, controls.Rewound):
+    if snapshot.number > snapshot.base and _any(lines, controls.Rewound, controls.Hidden):
         snapshot = blank(ref)
         lines = lines_after(snapshot)
     for _line, snapshot in folding.fold(snapshot, lines):  # noqa: B007, B020
@@ -116,12 +123,25 @@ def append_moves(ref: TableRef, actor: Actor, moves: Iterable[Move]) -> None:
     fanout.announce(*ref)
 
 
+def append_control(
+    ref: TableRef, actor: Actor, event: controls.Control, request_id: str | None = None
+) -> None:
+    append(ref, actor, lambda *_: Draft([event]), request_id)
+
+
 def append_to_all(
     session: Session, actor: Actor, event: controls.Control, request_id: str | None = None
 ) -> None:
     for ref in tables_of(session):
-        append(ref, actor, lambda *_: Draft([event]), request_id)
+        append_control(ref, actor, event, request_id)
     fanout.announce(session.pk)
+
+
+def reseat(actor: Actor, person: Participant) -> None:
+    """Tells one person's table that their seats or devices have changed."""
+    if person.table:
+        append_control(TableRef.of(person.table), actor, controls.SeatsChanged())
+    fanout.announce(person.session_id)
 
 
 def tables_of(session: Session) -> list[TableRef]:
@@ -164,16 +184,22 @@ def _any(lines: Sequence[Line], *kinds: type[Event]) -> bool:
 
 
 def _with_seats(snapshot: Snapshot) -> Snapshot:
-    seats = Seat.objects.filter(table=snapshot.table_id)
+    seats = Seat.objects.filter(table=snapshot.table_id, participant__left_at=None)
     devices = Device.objects.filter(
-        participant__session=snapshot.ref.session_id, status=Device.Status.ACTIVE
+        participant__table=snapshot.table_id, status=Device.Status.ACTIVE
     )
+    pairings = Pairing.objects.filter(session=snapshot.ref.session_id).values_list("pk", flat=True)
     device_of = dict(devices.values_list("participant", "pk"))
-    holders = tuple(
-        Holder(role, person, name, person in device_of)
-        for role, person, name in seats.values_list("role", "participant", "participant__name")
+    columns = ("role", "participant", "participant__name", "participant__stepped_out")
+    return replace(
+        snapshot,
+        holders=tuple(
+            Holder(role, person, name, person in device_of, out)
+            for role, person, name, out in seats.values_list(*columns)
+        ),
+        devices=frozenset(device_of.values()),
+        pairings=frozenset(pairings),
     )
-    return replace(snapshot, holders=holders, devices=frozenset(device_of.values()))
 
 
 def _remember(snapshot: Snapshot) -> None:

@@ -1,9 +1,9 @@
 from sessions_app.models.content import LessonCopy, OwnScenario
-from sessions_app.models.participant import Device, Participant, Seat
-from sessions_app.models.session import Session, Stage
+from sessions_app.models.participant import Device, Pairing, Participant, Seat
+from sessions_app.models.session import LIVE, Cancellation, Mode, Session, Stage, Timing
 from sessions_app.models.table import Entry, Table
 
 __all__ = [
-    "Device", "Entry", "LessonCopy", "OwnScenario", "Participant", "Seat", "Session", "Stage",
-    "Table",
+    "LIVE", "Cancellation", "Device", "Entry", "LessonCopy", "Mode", "OwnScenario", "Pairing",
+    "Participant", "Seat", "Session", "Stage", "Table", "Timing",
 ]  # fmt: skip

@@ -5,15 +5,26 @@ from sessions_app.models.session import Session
 from sessions_app.models.table import Table
 
 
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def here(self) -> "ParticipantQuerySet":
+        return self.filter(absent=False, left_at=None)
+
+
 class Participant(models.Model):
     """A student on one session's list, whether or not they use a device."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="participants")
     student = models.ForeignKey(Student, models.PROTECT, related_name="participations")
+    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="members")
     name = models.CharField(max_length=110)
     absent = models.BooleanField(default=False)
+    arrived_at = models.DateTimeField(null=True, blank=True)  # only if play had started
+    left_at = models.DateTimeField(null=True, blank=True)
+    stepped_out = models.BooleanField(default=False)  # for the console; no report has it
     # A therapy client's personal join code.
     code = models.CharField(max_length=8, null=True, blank=True, unique=True)
+
+    objects = ParticipantQuerySet.as_manager()
 
     class Meta:
         ordering = ["name", "id"]
@@ -21,6 +32,10 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_here(self) -> bool:
+        return not (self.absent or self.left_at)
 
 
 class Device(models.Model):
@@ -30,6 +45,7 @@ class Device(models.Model):
         WAITING = "waiting"
         ACTIVE = "active"
         REMOVED = "removed"
+        LAPSED = "lapsed"  # from an earlier day, so it no longer holds the name
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="devices")
     key_digest = models.CharField(max_length=64, unique=True)
@@ -40,6 +56,21 @@ class Device(models.Model):
 
     def __str__(self) -> str:
         return f"Device {self.pk}"
+
+
+class Pairing(models.Model):
+    """A second device for running one session. It has a code until that is used, and then a key."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="pairings")
+    code = models.CharField(max_length=12, null=True, blank=True, unique=True)
+    key_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Pairing {self.pk}"
 
 
 class Seat(models.Model):

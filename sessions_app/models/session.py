@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -6,10 +7,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from people.models import Group, Staff
-from sessions_app.actors import Actor, Player, SharedScreen, System
+from sessions_app.actors import Actor, Paired, Player, SharedScreen, System
 from sessions_app.content.lesson import Lesson
 from sessions_app.countdown import Countdown
 from sessions_app.models.content import LessonCopy, lesson_named
+
+STEP_OUT_MINUTES = 2
 
 
 class Stage(models.TextChoices):
@@ -18,6 +21,22 @@ class Stage(models.TextChoices):
     PLAY = "play", _("Playing")
     DEBRIEF = "debrief", _("In debrief")
     ENDED = "ended", _("Finished")
+
+
+LIVE = (Stage.OPEN, Stage.PLAY, Stage.DEBRIEF)
+
+
+class Mode(models.TextChoices):
+    EACH = "each", _("A device each")
+    TABLE = "table", _("One device per table")
+    SCREEN = "screen", _("One screen, mine")
+
+
+class Timing(models.TextChoices):
+    STANDARD = "standard", _("Standard: 30 play, 30 debrief")
+    ONE_PERIOD = "one_period", _("One period: 5 briefing, 18 play, 21 debrief")
+    TWO_DAYS = "two_days", _("Two days: 30 play, then 30 debrief")
+    CUSTOM = "custom", _("Custom")
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -29,6 +48,8 @@ class SessionQuerySet(models.QuerySet["Session"]):
                 return self.filter(
                     participants__devices=actor.device_id, participants__devices__status="active"
                 )
+            case Paired():
+                return self.filter(pairings=actor.pairing_id)
             case SharedScreen():
                 return self.filter(pk=actor.session_id, facilitator=actor.staff_id)
             case System():
@@ -43,16 +64,28 @@ class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     group = models.ForeignKey(Group, models.PROTECT, related_name="sessions")
     facilitator = models.ForeignKey(Staff, models.PROTECT, related_name="sessions")
+
     starts_at = models.DateTimeField()
+    timing = models.CharField(max_length=10, choices=Timing, default=Timing.CUSTOM)
+    briefing_minutes = models.PositiveSmallIntegerField(default=0)
     play_minutes = models.PositiveSmallIntegerField()
     debrief_minutes = models.PositiveSmallIntegerField()
-    real_dice = models.BooleanField(default=False)
-    relaxed = models.BooleanField(default=False)
+    ends_by = models.DateTimeField(null=True, blank=True)  # the bell
+    debrief_at = models.DateTimeField(null=True, blank=True)  # the second of two days
+    series = models.UUIDField(null=True, blank=True, db_index=True)
+    sequence = models.PositiveIntegerField(default=0)  # calendars take the highest as current
+    reminded_for = models.DateTimeField(null=True, blank=True)
+
     copy = models.ForeignKey(LessonCopy, models.PROTECT, related_name="sessions")
     title = models.CharField(max_length=200)  # the scenario's, so that a list reads no lesson
     continues = models.OneToOneField(
         "self", models.PROTECT, null=True, blank=True, related_name="sequel"
     )
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.EACH)
+    real_dice = models.BooleanField(default=False)
+    relaxed = models.BooleanField(default=False)
+    framework = models.CharField(max_length=40, blank=True)  # the debrief's; blank for the default
+    short_debrief = models.BooleanField(default=False)
 
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.SCHEDULED)
     clock_ends_at = models.DateTimeField(null=True, blank=True)
@@ -90,9 +123,37 @@ class Session(models.Model):
         return Countdown(self.clock_ends_at, self.clock_left)
 
     @property
+    def debrief_today(self) -> timedelta:
+        return timedelta(minutes=STEP_OUT_MINUTES if self.debrief_at else self.debrief_minutes)
+
+    @property
+    def last_call(self) -> datetime | None:
+        """When the debrief must start, to keep its length before the bell."""
+        return self.ends_by - self.debrief_today if self.ends_by else None
+
+    @property
+    def ends_at(self) -> datetime:
+        before = timedelta(minutes=self.briefing_minutes + self.play_minutes)
+        return self.ends_by or self.starts_at + before + self.debrief_today
+
+    @property
     def is_live(self) -> bool:
-        return self.stage not in (Stage.SCHEDULED, Stage.ENDED)
+        return self.stage in LIVE
 
     @property
     def joining_open(self) -> bool:
         return self.joining_until is not None and self.joining_until > timezone.now()
+
+
+class Cancellation(models.Model):
+    """What is left of a cancelled session, so that a subscribed calendar can be told."""
+
+    id = models.UUIDField(primary_key=True)
+    facilitator = models.ForeignKey(Staff, models.CASCADE, related_name="cancellations")
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    debrief_at = models.DateTimeField(null=True, blank=True)
+    sequence = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -7,19 +7,11 @@ from typing import Any
 
 from games.registry import part_for
 from sessions_app.actors import Player
-from sessions_app.content.lesson import Lesson
-from sessions_app.content.scenario import Plot
 from sessions_app.countdown import Countdown
 from sessions_app.log.snapshot import Due, Snapshot
 
 # Long enough to read the last move, and short enough for a five-minute rehearsal.
 THINKING = timedelta(seconds=1.8)
-
-
-def cast(lesson: Lesson) -> list[str]:
-    """The roles, and those that the scenario has most to say for, first."""
-    scenes = lesson.scenario.scenes if isinstance(lesson.scenario, Plot) else ()
-    return sorted(lesson.role_ids, key=lambda role: -sum(role in s.thoughts for s in scenes))
 
 
 def choose(table: Snapshot, seats: Collection[str], now: datetime) -> dict[str, Any] | None:

@@ -13,7 +13,10 @@ OWNED = [
     for method in ("get", "post", "put", "delete")
     if hasattr(view.cls, method)
 ]
-FOR_STUDENTS = ("pause/", "<int:number>/", "moves/", "debrief/", "<int:prompt_id>/", "<str:seat>/")
+FOR_STUDENTS = (
+    "<int:number>/", "<int:number>/pause/", "moves/", "debrief/", "<int:prompt_id>/", "<str:seat>/",
+    "step-out/",
+)  # fmt: skip
 
 
 @pytest.fixture
@@ -22,7 +25,9 @@ def call(lesson):
     fill = filler(lesson.play_scene())
     body = lesson.plan | {
         "name": "x", "names": "x", "preferred_name": "x", "minutes": 1, "open": True, "line": 1,
-        "absent": True, "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
+        "attendance": "here", "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
+        "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
+        "number": 1,
     }  # fmt: skip
     return lambda client, method, route: (
         getattr(client, method)(fill(route), None if method == "get" else body).status_code

@@ -38,7 +38,7 @@ def test_a_whole_session_from_first_account_to_report(transactional_db, api):
         call(teacher, "post", f"{here}/tables/1/undo/", line=table["last_move"])["game"]["contest"]
         is None
     )
-    assert call(ana, "post", f"{here}/pause/")["clock"]["paused"]
+    assert call(ana, "post", f"{here}/tables/1/pause/")["clock"]["paused"]
     call(teacher, "post", f"{here}/resume/")
     assert call(teacher, "post", f"{here}/extend/", minutes=5)["clock"]["seconds_left"] > 1800
     call(teacher, "post", moves, by="gm", move="consequences", text="Wet socks.")

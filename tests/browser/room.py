@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from benchmarks.client import ACCOUNT
 
 LAPTOP = {"width": 1366, "height": 768}
+PROJECTOR = {"width": 1920, "height": 1080}
 PHONE = {"width": 360, "height": 740}
 
 
@@ -29,10 +30,13 @@ def check_page(page):
 
 
 class Room:
-    """A session already in play, set up through the API."""
+    """A session, usually in play, set up through the API."""
 
-    def __init__(self, school, device, *roles, **plan):
+    def __init__(self, school, device, *roles, start=True, **plan):
         self.school, self.device, self.url = school, device, school.server.url
+        if not start:
+            self.session = school.open_session(**plan)["id"]
+            return
         self.session, self.keys = school.start_session(*roles, **plan)
         self.call(
             "PUT",
@@ -55,15 +59,16 @@ class Room:
         )
         if prepare:
             prepare(page)
-        page.goto(f"{self.url}/play/")
+        page.goto(f"{self.url}/play/#joined")
         return page
 
-    def facilitator(self):
-        return self.signed_in(self.school, self.device, f"/sessions/{self.session}/run/")
+    def facilitator(self, query="", size=LAPTOP):
+        path = f"/sessions/{self.session}/run/{query}"
+        return self.signed_in(self.school, self.device, path, size)
 
     @staticmethod
-    def signed_in(school, device, path):
-        page = device(LAPTOP)
+    def signed_in(school, device, path, size=LAPTOP):
+        page = device(size)
         page.goto(school.server.url + path)
         page.get_by_label("Email").fill(ACCOUNT["email"])
         page.get_by_label("Password").fill(ACCOUNT["password"])

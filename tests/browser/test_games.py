@@ -61,7 +61,7 @@ def test_the_thought_police_on_three_phones_from_the_deal_to_the_reveal(school, 
     press(nan, "That’s the price")
     sees(dev, "No lift on Sunday.")
     for page in (carol, dev):
-        press(page, "Pass")
+        page.locator("#pass").click()
     for page in (carol, dev):
         press(page, "Accuse Nan")
     sees(teacher, "Nan faces the coins")

@@ -15,7 +15,7 @@ def schedule_from_first_run(teacher, server):
     check_page(teacher)
     teacher.get_by_role("link", name="Make a group").click()
     teacher.get_by_label("Group name").fill("Sample class")
-    teacher.get_by_label("Students").fill("Ana Sample\nBen Sample\nZoë Sample")
+    teacher.locator("[name=names]").fill("Ana Sample\nBen Sample\nZoë Sample")
     press(teacher, "Save the group")
     teacher.get_by_role("link", name="Schedule a session").click()
     check_page(teacher)
@@ -54,6 +54,7 @@ def test_a_facilitator_and_three_students_go_from_first_run_to_the_pdf(server, d
     check_page(ben)
 
     press(teacher, "Start play")
+    sees(teacher, "start the scene")
     press(teacher, "Options")
     teacher.get_by_label("First thought").select_option(label="No countdown")
     teacher.get_by_label("Sides and tokens").select_option(label="No countdown")
@@ -126,6 +127,7 @@ def test_a_facilitator_runs_the_table_from_one_screen_with_real_dice(server, dev
     for voice in ("Romeo", "Hamlet"):
         teacher.get_by_role("checkbox", name=voice).check()
     press(teacher, "Start play")
+    sees(teacher, "start the scene")
     press(teacher, "Options")
     teacher.get_by_label("Dice", exact=True).select_option(label="Real dice")
     press(teacher, "Close")

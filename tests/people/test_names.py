@@ -7,6 +7,10 @@ from people.names import read_names, screen_names
 from people.refusals import Invalid
 
 
+def read(text):
+    return [(name.full, name.preferred) for name in read_names(text)]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -23,22 +27,22 @@ from people.refusals import Invalid
     ],
 )
 def test_a_list_reads_the_same_however_it_was_typed(text):
-    assert read_names(text) == [("José Díaz", "José"), ("Zoë Lee", "Zoë"), ("Sam Ito", "Sam")]
+    assert read(text) == [("José Díaz", "José"), ("Zoë Lee", "Zoë"), ("Sam Ito", "Sam")]
 
 
 @pytest.mark.parametrize("text", ["Robert (Rae) Diaz", 'Robert "Rae" Diaz', "Robert Diaz (Rae)"])
 def test_a_preferred_name_goes_in_brackets(text):
-    assert read_names(text) == [("Robert Diaz", "Rae")]
+    assert read(text) == [("Robert Diaz", "Rae")]
 
 
 def test_a_suffix_is_not_a_first_name():
-    assert read_names("Sam Lee, Jr.") == [("Sam Lee Jr.", "Sam")]
+    assert read("Sam Lee, Jr.") == [("Sam Lee Jr.", "Sam")]
 
 
 @pytest.mark.parametrize("text", ["Ana, Ben", "Ana, Ben, Cy\nDee, Eli"])
 def test_a_doubtful_comma_is_named_not_guessed(text):
     with pytest.raises(Invalid, match="one student or two"):
-        read_names(text)
+        read(text)
 
 
 @given(st.text(' \t\n,;"()-1.abé\x00'))

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from people.refusals import Refused
-from sessions_app import clock, playing, scheduling, stages
+from sessions_app import clock, playing, safety, scheduling, stages
 from sessions_app.log import store
 from sessions_app.models import Entry
 from sessions_app.sweeping import sweep_timers
@@ -19,7 +19,7 @@ def left(lesson):
 def test_pausing_holds_the_clock_and_the_opening_minute(lesson, wait):
     lesson.move("gm", "scene")
     wait(50)
-    clock.pause(lesson.players["Ana"], lesson.id)
+    safety.pause_table(lesson.players["Ana"], lesson.ref)
     assert Entry.objects.values_list("staff", "participant").last() == (None, None)
     wait(3600)
     store._cache.clear()
@@ -106,12 +106,11 @@ def test_extending_in_overtime_counts_from_now_and_only_once(lesson, wait):
     assert lesson.move("gm", "scene").view().scene.number == 2
 
 
-def test_play_can_stop_while_paused_but_never_skips_the_debrief(lesson):
+def test_play_can_stop_while_paused_but_a_played_session_cannot_be_cancelled(lesson):
     lesson.begin_scene()
     clock.pause(lesson.teacher, lesson.id)
-    for way_out in (stages.end_session, scheduling.cancel):
-        with pytest.raises(Refused):
-            way_out(lesson.teacher, lesson.id)
+    with pytest.raises(Refused):
+        scheduling.cancel(lesson.teacher, lesson.id)
     stages.stop_play(lesson.teacher, lesson.id)
     assert lesson.table.finished
     stages.end_session(lesson.teacher, lesson.id)

@@ -52,7 +52,7 @@ def test_a_held_name_needs_approval_and_then_moves_with_its_seat(lesson):
 
 
 def test_an_absent_name_needs_approval(lobby):
-    attendance.mark_absent(lobby.teacher, lobby.id, lobby.participant("Dee").pk, True)
+    attendance.mark(lobby.teacher, lobby.id, lobby.participant("Dee").pk, "absent")
     late = lobby.join("Dee")
     assert late.device_id not in lobby.table.devices
     joining.admit(lobby.teacher, lobby.id, late.device_id)

@@ -124,7 +124,7 @@ def test_a_retry_is_harmless_even_when_the_move_is_no_longer_legal(lesson):
 
 def test_thirty_students_each_sending_a_move_twice_at_once_make_thirty_moves(teacher):
     names = [f"Student{letter}{number}" for letter in "abc" for number in range(10)]
-    lesson = Lesson(teacher, names="\n".join(names)).open()
+    lesson = Lesson(teacher, names="\n".join(names)).open().at_one_table()
     for name in names:
         lesson.join(name, "othello")
     stages.start_play(teacher, lesson.id, ["romeo"])

@@ -54,7 +54,12 @@ def test_table_mode_opens_nothing_else_until_the_password_is_typed(fill, lesson,
         "Scribe for one student"
         not in client.post(f"/sessions/{lesson.id}/lock/", follow=True).text
     )
-    for route in set(map(fill, PAGES)) - {run, "/unlock/", "/sign-out/"}:
+    for route in set(map(fill, PAGES)) - {
+        run,
+        f"/sessions/{lesson.id}/slips/",
+        "/unlock/",
+        "/sign-out/",
+    }:
         assert client.post(route).url == run, route
     end = client.post(f"{run}live", {"id": "1", "do": "end"}, "application/json").json()
     assert end["reply"]["error"] == "Only the facilitator can do that."

@@ -40,11 +40,10 @@ def test_a_bad_plan_gets_a_sentence(teacher, browser_of, wrong, sentence):
     assert Session.objects.count() == 1
 
 
-def test_a_refused_list_of_names_stays_in_the_form(teacher, browser_of):
-    typed = {"name": "9B", "kind": "class", "names": "Ana, Ben"}
+def test_a_list_of_names_that_could_be_read_two_ways_is_not_saved(teacher, browser_of):
+    typed = {"name": "9B", "kind": "class", "names": "Ana, Ben", "save": ""}
     page = browser_of(teacher).post("/groups/new/", typed).text
     assert "one student or two" in page
-    assert "\nAna, Ben</textarea>" in page
     assert not Group.objects.exists()
 
 
@@ -92,4 +91,9 @@ def test_query_counts_do_not_grow_with_rows(teacher, browser_of):
     client = browser_of(teacher)
     small = queries(Lesson(teacher).open().start())
     crowd = "Ana\nBen\nCy\n" + "Sam\n" * 30
-    assert queries(Lesson(teacher, names=crowd).open().start().play_scene().play_scene()) == small
+    assert (
+        queries(
+            Lesson(teacher, names=crowd).open().at_one_table().start().play_scene().play_scene()
+        )
+        == small
+    )

@@ -4,7 +4,6 @@ import re
 
 import msgspec
 import pytest
-from django.utils import timezone
 
 from debrief.reports.building import build_report
 from debrief.reports.formats import RENDERERS
@@ -12,19 +11,18 @@ from people.tokens import issue_token
 from sessions_app import playing, stages
 from sessions_app.actors import SharedScreen
 from sessions_app.log import store
-from tests.cast import Suspects
+from tests.cast import Suspects, screen
 from tests.routes import routes
-from web.live.frames import encode
-from web.live.picture import Picture
 
 pytestmark = pytest.mark.usefixtures("wait")
 
 
 def everything_sent(game, browser_of):
     """What each screen gets on connecting, and every page and API answer about the session."""
-    viewers = [game.teacher, SharedScreen(game.id, game.teacher.pk), *game.players.values()]
+    actors = [game.teacher, SharedScreen(game.id, game.teacher.pk), *game.players.values()]
     store._cache.clear()
-    sent = [encode(Picture(game.id).frame(viewer, timezone.now())) for viewer in viewers]
+    sent = [screen(game, actor) for actor in actors]
+    sent += [screen(game, game.teacher, layout) for layout in ("console", "projector")]
     clients = [
         browser_of(game.teacher, HTTP_AUTHORIZATION=f"Token {issue_token(game.teacher)[1]}"),
         browser_of(HTTP_AUTHORIZATION=f"Seat {game.keys['Cy']}"),

@@ -1,34 +1,32 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Group
+from people.models import Student
 
 
-class GroupNameForm(forms.Form):
+class GroupForm(forms.Form):
     name = forms.CharField(label=_("Group name"))
-
-
-class NamesForm(forms.Form):
-    names = forms.CharField(
-        label=_("Students"),
+    avoid = forms.CharField(
+        label=_("Topics to avoid"),
         help_text=_(
-            "Type or paste one name per line. Put a preferred name in brackets: Robert (Rae) Diaz."
+            "One on each line. Every table is shown this list, without a reason, "
+            "and you’re warned if a scenario mentions one."
         ),
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
+        widget=forms.Textarea({"rows": 3}),
+        required=False,
     )
 
 
-class GroupForm(GroupNameForm, NamesForm):
-    kind = forms.ChoiceField(
-        label=_("Kind of group"),
-        help_text=_(
-            "A therapy group shows no list of names to join, and starts with countdowns off."
-        ),
-        choices=Group.Kind,
-        initial=Group.Kind.CLASS,
-        widget=forms.RadioSelect,
-    )
-    field_order = ["name", "names", "kind"]
+class KeepApartForm(forms.Form):
+    one = forms.ChoiceField(label=_("Keep"))
+    other = forms.ChoiceField(label=_("Apart from"))
+
+    def __init__(self, data: Any, students: list[Student]) -> None:
+        super().__init__(data)
+        for field in self.fields.values():
+            field.choices = [("", ""), *((s.pk, s.name) for s in students)]  # type: ignore[attr-defined]
 
 
 class StudentForm(forms.Form):

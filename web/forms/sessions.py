@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
@@ -11,13 +11,13 @@ from games.registry import GAMES
 from people.models import Group, Staff
 from sessions_app.content import library
 from sessions_app.content.personalising import LEAD
-from sessions_app.models import Session
-from sessions_app.scheduling import LEAD_LIMIT, MAX_MINUTES, MIN_MINUTES, STANDARD_MINUTES
+from sessions_app.models import Mode, Session, Timing
+from sessions_app.planning import LEAD_LIMIT, MAX_MINUTES, MIN_MINUTES, STANDARD_MINUTES
 
 
-def _minutes(label: Any) -> forms.IntegerField:
+def _minutes(label: Any, initial: int = STANDARD_MINUTES, least: int = MIN_MINUTES) -> forms.Field:
     return forms.IntegerField(
-        label=label, min_value=MIN_MINUTES, max_value=MAX_MINUTES, initial=STANDARD_MINUTES
+        label=label, min_value=least, max_value=MAX_MINUTES, initial=initial, required=False
     )
 
 
@@ -25,30 +25,72 @@ def _tick(label: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
-def _choice(label: Any, choices: dict[str, Any]) -> forms.ChoiceField:
+def _choice(label: Any, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, required=False)
 
 
-class TimingForm(forms.Form):
-    """All that there is to choose for a session that continues another."""
+def _date(label: Any, required: bool = False) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, widget=widget, required=required)
 
-    date = forms.DateField(label=_("Date"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
-    time = forms.TimeField(label=_("Time"), widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    play_minutes = _minutes(_("Minutes of play"))
-    debrief_minutes = _minutes(_("Minutes of debrief"))
-    real_dice = _tick(_("Use real dice or coins, and type in how they fall"))
-    relaxed = _tick(_("A relaxed pace, with no countdowns on moves"))
+
+def _time(label: Any, required: bool = False) -> forms.TimeField:
+    widget = forms.TimeInput({"type": "time"}, "%H:%M")
+    return forms.TimeField(label=label, widget=widget, required=required)
+
+
+def _moment(day: date, hour: time) -> datetime:
+    moment: datetime = from_current_timezone(datetime.combine(day, hour))
+    return moment
+
+
+class WhenForm(forms.Form):
+    date = _date(_("Date"), required=True)
+    time = _time(_("Time"), required=True)
 
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
         local = timezone.localtime(starts_at)
         super().__init__(data, initial={"date": local.date(), "time": local.time()} | initial)
+        self.groups = list(Group.objects.visible_to(actor).values_list("pk", "name"))
+        if "group" in self.fields:
+            self.fields["group"].choices = self.groups  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
-        plan = self.cleaned_data
+        plan = {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
         if "date" in plan and "time" in plan:
-            local = datetime.combine(plan.pop("date"), plan.pop("time"))
-            plan["starts_at"] = from_current_timezone(local)
+            plan["starts_at"] = _moment(plan.pop("date"), plan.pop("time"))
         return plan
+
+
+class CopyForm(WhenForm):
+    group = forms.ChoiceField(label=_("Group"))
+    field_order = ["group"]
+
+
+class TimingForm(WhenForm):
+    """All that there is to choose for a session that continues another."""
+
+    timing = _choice(_("Timing"), Timing.choices)
+    briefing_minutes = _minutes(_("Minutes of briefing"), initial=0, least=0)
+    play_minutes = _minutes(_("Minutes of play"))
+    debrief_minutes = _minutes(_("Minutes of debrief"))
+    ends_by = _time(_("The bell, if any"))
+    debrief_at = _date(_("Day of the debrief"))
+    mode = _choice(_("Devices"), Mode.choices)
+    real_dice = _tick(_("Use real dice or coins, and type in how they fall"))
+    relaxed = _tick(_("A relaxed pace, with no countdowns on moves"))
+
+    def clean(self) -> dict[str, Any]:
+        plan = super().clean()
+        if start := plan.get("starts_at"):
+            if "ends_by" in plan:
+                plan["ends_by"] = _moment(start.date(), plan["ends_by"])
+            if "debrief_at" in plan:
+                plan["debrief_at"] = _moment(plan["debrief_at"], start.time())
+        return plan
+
+    def offer_the_rest(self) -> None:
+        self.fields["rest"] = _tick(_("Give the rest of the series this day, time and timing too"))
 
 
 class ScheduleForm(TimingForm):
@@ -80,22 +122,22 @@ class ScheduleForm(TimingForm):
             "unknown": _("Anything up to half"),
         },
     )
+    repeat_until = _date(_("Repeat weekly until"))
+    same_scenario = _tick(_("Keep this scenario every week, instead of taking the library’s next"))
     entangled = _tick(_("Each fear and hope names another character"))
     lone_accuser = _tick(_("One accuser is enough"))
 
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
         self.scenarios = {scenario.id: scenario for scenario in library.browse(actor)}
         self.shelves = library.shelved(self.scenarios.values())
-        self.groups = list(Group.objects.visible_to(actor).values_list("pk", "name"))
         first = {"scenario": next(iter(library.built_in()))}
         super().__init__(actor, data, starts_at, **first | initial)
-        self.fields["group"].choices = self.groups  # type: ignore[attr-defined]
         self.fields["scenario"].choices = [(key, key) for key in self.scenarios]  # type: ignore[attr-defined]
         if not actor.organisation.original_edition:
             del self.fields["edition"]
 
     def clean(self) -> dict[str, Any]:
-        plan = {name: value for name, value in super().clean().items() if value not in ("", None)}
+        plan = super().clean()
         if plan.get("telepaths", "").isdecimal():
             plan["telepaths"] = int(plan["telepaths"])
         options = {
@@ -112,4 +154,14 @@ def as_initial(session: Session) -> dict[str, Any]:
     chosen = {
         name: getattr(lesson, name) for name in ("edition", "lead", "pronouns", "plain_voices")
     }
+    if session.ends_by:
+        chosen["ends_by"] = timezone.localtime(session.ends_by).time()
+    if session.debrief_at:
+        chosen["debrief_at"] = timezone.localdate(session.debrief_at)
     return model_to_dict(session) | chosen | lesson.options | {"scenario": lesson.scenario.id}
+
+
+class HolidayForm(forms.Form):
+    name = forms.CharField(label=_("Name"), initial=_("Holiday"))
+    first_day = _date(_("First day"), required=True)
+    last_day = _date(_("Last day"))

@@ -13,12 +13,25 @@ from debrief.answering import save_answer
 from debrief.leading import go_to_phase, reveal
 from people.rates import Rate
 from people.refusals import Refused
-from sessions_app import attendance, clock, joining, network, playing, seating, secrets, stages
+from sessions_app import (
+    attendance,
+    clock,
+    joining,
+    moderating,
+    network,
+    pairing,
+    playing,
+    safety,
+    seating,
+    secrets,
+    stages,
+    tabling,
+)
 from sessions_app.actors import Player
 from sessions_app.log.controls import Pace
 from sessions_app.log.snapshot import TableRef
 from web.live import messages
-from web.live.frames import Reply, Viewer
+from web.live.frames import Reply, Watcher
 
 logger = logging.getLogger(__name__)
 
@@ -28,12 +41,12 @@ _envelope = msgspec.json.Decoder(messages.Envelope)
 _command = msgspec.json.Decoder(messages.AnyCommand)
 
 
-def perform(viewer: Viewer, session_id: UUID, raw: str | bytes) -> Reply:
+def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
     reply = Reply("")
     try:
         reply.id = _envelope.decode(raw).id
-        COMMANDS.count(f"{session_id.int}:{viewer.device_id if isinstance(viewer, Player) else 0}")
-        _dispatch(viewer, session_id, _command.decode(raw), reply)
+        COMMANDS.count(f"{session_id.int}:{actor.device_id if isinstance(actor, Player) else 0}")
+        _dispatch(actor, session_id, _command.decode(raw), reply)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
     except Refused as refused:
@@ -49,7 +62,7 @@ def perform(viewer: Viewer, session_id: UUID, raw: str | bytes) -> Reply:
     return reply
 
 
-def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command, reply: Reply) -> None:
+def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply: Reply) -> None:
     table = TableRef(session_id, command.table)
     match command:
         case messages.Move():
@@ -58,12 +71,29 @@ def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command, reply:
             playing.undo(actor, table, command.line, command.id)
         case messages.Pace():
             playing.set_pace(actor, table, msgspec.convert(command, Pace, from_attributes=True))
-        case messages.Seat():
-            seating.seat(actor, table, command.participant, command.roles)
         case messages.Secret():
             _secret, reply.secret = secrets.tell(actor, table, command.seat)
-        case messages.Reveal():
-            reveal(actor, session_id)
+
+        case messages.Hold():
+            (safety.pause_table if command.held else safety.resume_table)(actor, table)
+        case messages.Skip():
+            safety.skip(actor, table, command.what)
+        case messages.Pass(seat=str(seat)):
+            safety.pass_for_now(actor, table, seat)
+        case messages.StepOut():
+            safety.step_out(actor, table, command.out)
+        case messages.Bookmark():
+            safety.bookmark(actor, table)
+
+        case messages.Hide():
+            moderating.hide_line(actor, table, command.line)
+        case messages.Share():
+            moderating.share_line(actor, table, command.line)
+        case messages.Seen():
+            moderating.acknowledge(actor, table)
+        case messages.Message():
+            moderating.send_message(actor, session_id, command.text, command.to)
+
         case messages.Start():
             stages.start_play(actor, session_id, command.roles)
         case messages.Pause():
@@ -72,25 +102,41 @@ def _dispatch(actor: Viewer, session_id: UUID, command: messages.Command, reply:
             clock.resume(actor, session_id)
         case messages.Extend():
             clock.extend(actor, session_id, command.minutes, command.id)
+        case messages.IgnoreBell():
+            clock.ignore_bell(actor, session_id)
         case messages.Stop():
             stages.stop_play(actor, session_id)
+        case messages.End():
+            stages.end_session(actor, session_id)
+
+        case messages.Reveal():
+            reveal(actor, session_id)
         case messages.Phase():
             go_to_phase(actor, session_id, command.position)
         case messages.Answer(prompt=prompt, text=text, participant=participant, revision=revision):
             reply.revision = save_answer(
                 actor, session_id, prompt, text, participant_id=participant, revision=revision
             ).revision
-        case messages.End():
-            stages.end_session(actor, session_id)
+
+        case messages.Regroup():
+            tabling.regroup(actor, session_id, absent=command.absent, tables=command.tables)
+        case messages.Place():
+            tabling.move_to_table(actor, session_id, command.participant, command.table)
+        case messages.Seat():
+            seating.seat(actor, table, command.participant, command.roles)
+        case messages.Mark():
+            attendance.mark(actor, session_id, command.participant, command.attendance)
+        case messages.Enlist():
+            attendance.add_latecomers(actor, session_id, names=command.names)
         case messages.Admit():
             joining.admit(actor, session_id, command.device)
         case messages.Remove():
             joining.remove_device(actor, session_id, command.device)
-        case messages.Absent():
-            attendance.mark_absent(actor, session_id, command.participant, command.absent)
-        case messages.Enlist():
-            attendance.add_latecomers(actor, session_id, names=command.names)
         case messages.Joining():
             joining.set_joining(actor, session_id, command.open)
         case messages.Network():
             network.set_open(actor, command.open)
+        case messages.Pair():
+            pairing.offer(actor, session_id)
+        case messages.Unpair():
+            pairing.revoke(actor, session_id, command.pairing)

@@ -1,13 +1,24 @@
 """What a live screen is sent."""
 
+from typing import Literal, NamedTuple
+
 import msgspec
 from msgspec import Struct
 
 from people.models import Staff
-from sessions_app.actors import Player, SharedScreen
+from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.clock import Reading
 
-Viewer = Staff | Player | SharedScreen
+Watcher = Staff | Paired | Player | SharedScreen
+Layout = Literal["table", "console", "projector"]
+
+
+class Viewer(NamedTuple):
+    """Who is looking, and at what. With no layout, several tables bring up the console."""
+
+    actor: Watcher
+    layout: Layout | None = None
+    table: int = 1  # a student is always shown their own
 
 
 class Reply(Struct, omit_defaults=True):
@@ -19,7 +30,8 @@ class Reply(Struct, omit_defaults=True):
 
 
 class Frame(Struct, omit_defaults=True):
-    stage: str  # the session's, or "waiting" for approval, or "gone"
+    stage: str  # the session's, or "waiting" for approval, "out" for a break, or "gone"
+    layout: Layout = "table"
     regions: dict[str, str] = {}  # HTML by element id; a socket is sent only what changed
     timers: dict[str, Reading | None] = {}
     table: int | None = None

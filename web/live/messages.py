@@ -1,9 +1,10 @@
 """What a live screen may send. `do` is the class's name in lower case."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from sessions_app.attendance import Attendance
 from sessions_app.log.controls import Seconds
 
 
@@ -50,6 +51,49 @@ class Pause(Command):
     pass
 
 
+class Hold(Command):
+    """Pauses one table, or lets it go on."""
+
+    held: bool
+
+
+class Skip(Command):
+    what: Literal["line", "scene"]
+
+
+class Pass(Command):
+    seat: str | None
+
+
+class StepOut(Command):
+    out: bool
+
+
+class Bookmark(Command):
+    pass
+
+
+class Hide(Command):
+    line: int
+
+
+class Share(Command):
+    line: int | None
+
+
+class Seen(Command):
+    pass
+
+
+class Message(Command):
+    text: str
+    to: int | None = None
+
+
+class IgnoreBell(Command):
+    pass
+
+
 class Resume(Command):
     pass
 
@@ -89,9 +133,26 @@ class Remove(Command):
     device: int
 
 
-class Absent(Command):
+class Mark(Command):
     participant: int
-    absent: bool
+    attendance: Attendance
+
+
+class Regroup(Command):
+    absent: list[int] = []
+    tables: int | None = None
+
+
+class Place(Command):
+    participant: int
+
+
+class Pair(Command):
+    pass
+
+
+class Unpair(Command):
+    pairing: int
 
 
 class Enlist(Command):
@@ -108,5 +169,7 @@ class Network(Command):
 
 AnyCommand = (
     Sync | Move | Undo | Pace | Seat | Start | Pause | Resume | Extend | Stop | Phase | Answer | End
-    | Admit | Remove | Absent | Enlist | Joining | Network | Secret | Reveal
+    | Admit | Remove | Mark | Enlist | Joining | Network | Secret | Reveal | Hold | Skip | Pass
+    | StepOut | Bookmark | Hide | Share | Seen | Message | IgnoreBell | Regroup | Place | Pair
+    | Unpair
 )  # fmt: skip

@@ -7,6 +7,7 @@ screen's frames in order. Only `Screen.outbox` and the alarms belong to the even
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -16,15 +17,16 @@ from django.db import connection
 from django.utils import timezone
 from msgspec.structs import replace
 
-from sessions_app import fanout, playing
+from sessions_app import fanout, playing, presence
 from sessions_app.actors import Player
 from web.live import commands
-from web.live.frames import Frame, Reply, Viewer, encode
+from web.live.frames import Frame, Reply, Viewer, Watcher, encode
+from web.live.layouts import compose
 from web.live.picture import Picture
 
 logger = logging.getLogger(__name__)
 
-# How long a facilitator's socket is trusted before their sign-in is checked again.
+# How often a facilitator's sign-in is checked again, and a student is noted as still there.
 TRUST_SECONDS = 15
 # A screen this many frames behind is dropped; it gets a fresh view when it reconnects.
 BACKLOG = 100
@@ -35,7 +37,7 @@ _rooms: dict[UUID, "Room"] = {}
 
 @dataclass(eq=False)
 class Screen:
-    identify: Callable[[], Viewer | None]
+    identify: Callable[[], Watcher | None]
     viewer: Viewer | None
     session_id: UUID
     outbox: asyncio.Queue[str | None]
@@ -43,9 +45,27 @@ class Screen:
     checked: float = field(default_factory=time.monotonic)
 
     def recheck(self) -> None:
-        # A student's removal shows in the picture itself.
-        if not isinstance(self.viewer, Player):
-            self.viewer, self.checked = self.identify(), time.monotonic()
+        self.checked = time.monotonic()
+        if self.device:  # a student's removal shows in the picture itself
+            presence.heard(self.device)
+        elif self.viewer:
+            actor = self.identify()
+            self.viewer = self.viewer._replace(actor=actor) if actor else None
+
+    def recheck_if_due(self) -> None:
+        if time.monotonic() - self.checked > TRUST_SECONDS:
+            self.recheck()
+
+    @property
+    def device(self) -> int | None:
+        actor = self.viewer and self.viewer.actor
+        return actor.device_id if isinstance(actor, Player) else None
+
+    def shows(self, change: fanout.Change) -> bool:
+        if change.for_staff and self.device:
+            return False
+        watching = self.sent and self.sent.table
+        return change.table is None or watching in (None, change.table)
 
     def news(self, frame: Frame, reply: Reply | None) -> str:
         before, self.sent = self.sent, frame
@@ -62,34 +82,32 @@ class Room:
         self.screens: set[Screen] = set()
         self.picture: Picture | None = None
         self.alarm: asyncio.TimerHandle | None = None
-        # These are set by whichever thread made a change.
-        self.changed = False
-        self.outdated = False
+        # These are written by whichever thread made a change.
+        self.changes: deque[fanout.Change] = deque()
         self.flush_due = False
 
     def flush(self, asker: Screen | None = None, reply: Reply | None = None) -> None:
         self.flush_due = False
-        if everyone := self.changed:
-            self.changed = False
-        screens = self.screens if everyone else {asker} if asker else set()
-        if not screens:
-            return
-        if self.outdated or self.picture is None:
-            self.outdated = False
+        changes = {self.changes.popleft() for _ in range(len(self.changes))}
+        if self.picture is None or any(c.table is None and not c.for_staff for c in changes):
             self.picture = Picture(self.session_id)
             for screen in self.screens:
                 screen.recheck()
+        elif any(change.for_staff for change in changes):
+            self.picture.forget_answers()
+        screens = [s for s in self.screens if s is asker or any(map(s.shows, changes))]
         now = timezone.now()
         frames = []
         for screen in screens:
-            frame = self.picture.frame(screen.viewer, now) if screen.viewer else Frame("gone")
+            screen.recheck_if_due()
+            frame = compose(self.picture, screen.viewer, now) if screen.viewer else Frame("gone")
             frames.append((screen, screen.news(frame, reply if screen is asker else None)))
         self.loop.call_soon_threadsafe(self._deliver, frames, self.picture.quiet_for(now))
 
     def wake(self) -> None:
         for ref in self.picture.tables if self.picture and self.screens else ():
             playing.settle_overdue(ref)
-        self.changed = True
+            self.changes.append(fanout.Change(*ref))
         self.flush()
 
     def _deliver(self, frames: list[tuple[Screen, str]], quiet_for: float | None) -> None:
@@ -107,6 +125,9 @@ def enter(screen: Screen, loop: asyncio.AbstractEventLoop) -> None:
         _rooms[screen.session_id] = Room(screen.session_id, loop)
     room = _rooms[screen.session_id]
     room.screens.add(screen)
+    if screen.device:
+        presence.heard(screen.device)
+        room.changes.append(fanout.Change(screen.session_id, for_staff=True))
     room.flush(screen)
 
 
@@ -115,22 +136,23 @@ def leave(screen: Screen) -> None:
         room.screens.discard(screen)
         if not room.screens:
             del _rooms[screen.session_id]
+        if screen.device and screen.device not in {other.device for other in room.screens}:
+            presence.lost(screen.device)
+            _on_change(fanout.Change(screen.session_id, for_staff=True))
 
 
 def receive(screen: Screen, raw: str | bytes) -> None:
-    if time.monotonic() - screen.checked > TRUST_SECONDS:
-        screen.recheck()
+    screen.recheck_if_due()
     room = _rooms[screen.session_id]
     room.flush_due = True  # the flush below will cover whatever the command changes
-    reply = commands.perform(screen.viewer, screen.session_id, raw) if screen.viewer else None
+    viewer = screen.viewer
+    reply = commands.perform(viewer.actor, screen.session_id, raw) if viewer else None
     room.flush(screen, reply)
 
 
 def _on_change(change: fanout.Change) -> None:
     if room := _rooms.get(change.session_id):
-        if change.table is None:
-            room.outdated = True
-        room.changed = True
+        room.changes.append(change)
         if not room.flush_due:
             room.flush_due = True
             _in_background(room.flush)

@@ -4,9 +4,9 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
-from uuid import UUID
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -15,10 +15,11 @@ from django.core.handlers.asgi import ASGIRequest
 from django.urls import Resolver404, resolve
 
 from sessions_app import network
+from sessions_app.actors import Paired, Player
 from sessions_app.models import Session
 from web import identity
 from web.live import rooms
-from web.live.frames import Viewer
+from web.live.frames import Watcher
 
 Message = dict[str, Any]
 Send = Callable[[Message], Awaitable[None]]
@@ -67,14 +68,22 @@ def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | 
     if not (ours and network.is_our_host(request)):
         return None
 
-    def facilitator() -> Viewer | None:
+    def facilitator() -> Watcher | None:
         request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
         return identity.facilitator(request)
 
-    if route.url_name == "play-live" and (player := identity.player(request)):
-        return rooms.Screen(lambda: player, player, player.session_id, outbox)
-    if route.url_name == "run-live" and (viewer := facilitator()):
-        session_id: UUID = route.kwargs["session_id"]
-        if Session.objects.visible_to(viewer).filter(pk=session_id).exists():
-            return rooms.Screen(facilitator, viewer, session_id, outbox)
-    return None
+    ways_in: dict[str | None, Callable[[], Watcher | None]] = {
+        "play-live": partial(identity.player, request),
+        "paired-live": partial(identity.paired, request),
+        "run-live": facilitator,
+    }
+    identify = ways_in.get(route.url_name)
+    if identify is None or (actor := identify()) is None:
+        return None
+    if isinstance(actor, Player | Paired):
+        session_id = actor.session_id
+    else:
+        session_id = route.kwargs["session_id"]
+        if not Session.objects.visible_to(actor).filter(pk=session_id).exists():
+            return None
+    return rooms.Screen(identify, identity.viewer(request, actor), session_id, outbox)

@@ -5,12 +5,13 @@ from django.db.models import Count
 from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from people import groups
 from people.models import Group
-from web.forms.groups import GroupForm, GroupNameForm, NamesForm, StudentForm
+from web.forms.groups import GroupForm, KeepApartForm, StudentForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
@@ -20,28 +21,29 @@ def group_list(request: StaffRequest) -> HttpResponse:
     return render(request, "groups/list.html", {"groups": list(found)})
 
 
-def new_group(request: StaffRequest) -> HttpResponse:
-    form = GroupForm(posted(request))
-    if made := submit(form, groups.create_group, request.user):
-        return redirect("group", made.pk)
-    return render(request, "groups/new.html", {"form": form})
-
-
 def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
     found = groups.get_group(request.user, group_id)
-    form = NamesForm(posted(request))
-    if submit(form, groups.add_students, request.user, group_id):
-        return redirect("group", group_id)
-    context = {"group": found, "students": list(found.students.all()), "form": form}
+    students = list(found.students.all())
+    form = KeepApartForm(posted(request), students)
+    if submit(form, groups.keep_apart, request.user, group_id):
+        return redirect(reverse("group", args=[group_id], fragment="apart"))
+    rules = list(found.kept_apart.select_related("one", "other"))
+    context = {"group": found, "students": students, "form": form, "rules": rules}
     return render(request, "groups/group.html", context)
 
 
-def rename(request: StaffRequest, group_id: UUID) -> HttpResponse:
+@require_POST
+def allow_together(request: StaffRequest, group_id: UUID, rule_id: int) -> HttpResponse:
+    groups.allow_together(request.user, group_id, rule_id)
+    return redirect(reverse("group", args=[group_id], fragment="apart"))
+
+
+def edit(request: StaffRequest, group_id: UUID) -> HttpResponse:
     found = groups.get_group(request.user, group_id)
-    form = GroupNameForm(posted(request), initial={"name": found.name})
-    if submit(form, groups.rename_group, request.user, group_id):
+    form = GroupForm(posted(request), initial=model_to_dict(found, ["name", "avoid"]))
+    if submit(form, groups.update_group, request.user, group_id):
         return redirect("group", group_id)
-    return render(request, "groups/rename.html", {"group": found, "form": form})
+    return render(request, "groups/edit.html", {"group": found, "form": form})
 
 
 @require_POST

@@ -1,26 +1,36 @@
+from datetime import datetime, time
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from people.models import Group
-from sessions_app.attendance import LIVE
-from sessions_app.models import Session, Stage
+from sessions_app import calendar
+from sessions_app.models import LIVE, Session, Stage
 from web.gate import open_to
 from web.identity import StaffRequest
 
-PAGE = 20
+PAGE = 10
 
 
 def today(request: StaffRequest) -> HttpResponse:
     sessions = Session.objects.visible_to(request.user).records().select_related("group")
-    upcoming = sessions.filter(stage=Stage.SCHEDULED).order_by("starts_at")
+    now = timezone.localtime()
+    midnight = datetime.combine(now.date(), time(), now.tzinfo)
+    scheduled = sessions.filter(stage=Stage.SCHEDULED)
+    upcoming = scheduled.filter(starts_at__gte=midnight + calendar.DAY).order_by("starts_at")
+    past = sessions.filter(stage=Stage.ENDED)
     context = {
+        "now": now,
         "has_groups": Group.objects.visible_to(request.user).exists(),
         "live": list(sessions.filter(stage__in=LIVE)),
+        "today": [
+            slot for slot in calendar.days(request.user, now.date(), 1)[now.date()] if slot.to_come
+        ],
+        "missed": list(scheduled.filter(starts_at__lt=midnight)[:PAGE]),
         "upcoming": Paginator(upcoming, PAGE).get_page(request.GET.get("upcoming")),
-        "past": Paginator(sessions.filter(stage=Stage.ENDED), PAGE).get_page(
-            request.GET.get("past")
-        ),
+        "past": Paginator(past, PAGE).get_page(request.GET.get("past")),
     }
     return render(request, "today.html", context)
 

@@ -1,8 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from sessions_app import codes, joining
+from sessions_app import codes, joining, pairing
 from web import identity
 from web.forms.joining import CodeForm
 from web.forms.submitting import posted, submit
@@ -29,16 +31,19 @@ def pick_name(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "joining/names.html", context)
     _give_up_seat(request)
     _device, key = joining.claim(code, int(chosen), request.META["REMOTE_ADDR"])
-    response = redirect("play")
-    response.set_cookie(
-        identity.SEAT_COOKIE,
-        key,
-        max_age=joining.JOINING_WINDOW,
-        httponly=True,
-        samesite="Lax",
-        secure=request.is_secure(),
-    )
-    return response
+    # The fragment tells the screen that it need not ask whose seat this is.
+    response = redirect(reverse("play", fragment="joined"))
+    return identity.hand_key(request, response, identity.SEAT_COOKIE, key)
+
+
+@open_to("anyone")
+def pair(request: HttpRequest) -> HttpResponse:
+    form = CodeForm(posted(request))
+    form.fields["code"].label = _("Pairing code")
+    if key := submit(form, lambda code: pairing.pair(code, request.META["REMOTE_ADDR"])):
+        return identity.hand_key(request, redirect("paired"), identity.PAIR_COOKIE, key)
+    context = {"form": form, "paired": identity.paired(request) is not None}
+    return render(request, "joining/pair.html", context)
 
 
 @open_to("anyone")

@@ -5,13 +5,14 @@ from uuid import UUID
 import msgspec
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from people.accounts import check_password
-from sessions_app import fanout
+from sessions_app import fanout, presence
 from sessions_app.access import get_session
-from sessions_app.actors import SharedScreen
+from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.models import Stage
 from web import identity
 from web.forms.accounts import PasswordForm
@@ -19,7 +20,8 @@ from web.forms.submitting import posted, submit
 from web.gate import open_to
 from web.identity import StaffRequest
 from web.live import commands
-from web.live.frames import Frame, Viewer, encode
+from web.live.frames import Frame, Watcher, encode
+from web.live.layouts import compose
 from web.live.picture import Picture
 
 
@@ -30,7 +32,7 @@ def run(request: StaffRequest, session_id: UUID) -> HttpResponse:
         return redirect("run", locked_to)
     if viewer is None or get_session(viewer, session_id).stage == Stage.SCHEDULED:
         return redirect("session", session_id)
-    return _screen(request, "live/facilitator.html", viewer, session_id)
+    return _screen(request, viewer, session_id, reverse("run-live", args=[session_id]))
 
 
 @open_to("anyone")
@@ -38,7 +40,22 @@ def play(request: HttpRequest) -> HttpResponse:
     player = identity.player(request)
     if player is None:
         return redirect("join")
-    return _screen(request, "live/student.html", player, player.session_id)
+    return _screen(request, player, player.session_id, reverse("play-live"))
+
+
+@open_to("anyone")
+def run_paired(request: HttpRequest) -> HttpResponse:
+    helper = identity.paired(request)
+    if helper is None:
+        return redirect("pair")
+    return _screen(request, helper, helper.session_id, reverse("paired-live"))
+
+
+@open_to("anyone")
+@require_POST
+def poll_as_paired(request: HttpRequest) -> HttpResponse:
+    helper = identity.paired(request)
+    return _poll(request, helper, helper.session_id if helper else None)
 
 
 @open_to("anyone")
@@ -61,7 +78,7 @@ def lock(request: StaffRequest, session_id: UUID) -> HttpResponse:
     request.session[identity.TABLE_MODE] = str(session_id)
     request.session.save()
     fanout.announce(session_id)  # this browser's other tabs must lock too
-    return redirect("run", session_id)
+    return redirect(reverse("run", args=[session_id], query=request.GET))
 
 
 @open_to("table_mode")
@@ -76,23 +93,30 @@ def unlock(request: StaffRequest) -> HttpResponse:
     return render(request, "accounts/unlock.html", {"form": form, "session_id": session_id})
 
 
-def _screen(request: HttpRequest, template: str, viewer: Viewer, session_id: UUID) -> HttpResponse:
-    picture = Picture(session_id)
-    frame = picture.frame(viewer, timezone.now())
+def _screen(request: HttpRequest, actor: Watcher, session_id: UUID, socket: str) -> HttpResponse:
+    picture, viewer = Picture(session_id), identity.viewer(request, actor)
+    frame = compose(picture, viewer, timezone.now())
+    page = "projector" if frame.layout == "projector" else "facilitator"
+    device = picture.devices.get(actor.device_id) if isinstance(actor, Player) else None
     context = {
         "viewer": viewer,
+        "socket": f"{socket}?{request.GET.urlencode()}",
         "session": picture.session,
-        "locked": isinstance(viewer, SharedScreen),
+        "device": device,
+        "locked": isinstance(actor, SharedScreen),
+        "paired": isinstance(actor, Paired),
         "regions": frame.regions,
         "first_frame": msgspec.to_builtins(msgspec.structs.replace(frame, regions={})),
     }
-    return render(request, template, context)
+    return render(request, f"live/{'student' if device else page}.html", context)
 
 
-def _poll(request: HttpRequest, viewer: Viewer | None, session_id: UUID | None) -> HttpResponse:
+def _poll(request: HttpRequest, actor: Watcher | None, session_id: UUID | None) -> HttpResponse:
     frame = Frame("gone")
-    if viewer and session_id:
-        reply = commands.perform(viewer, session_id, request.body)
-        frame = Picture(session_id).frame(viewer, timezone.now())
+    if actor and session_id:
+        if isinstance(actor, Player):
+            presence.heard(actor.device_id)
+        reply = commands.perform(actor, session_id, request.body)
+        frame = compose(Picture(session_id), identity.viewer(request, actor), timezone.now())
         frame.reply = reply
     return HttpResponse(encode(frame), content_type="application/json")

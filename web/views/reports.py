@@ -24,7 +24,7 @@ def log(request: StaffRequest, session_id: UUID) -> HttpResponse:
     refs = store.tables_of(session)
     context = {
         "session": session,
-        "logs": {ref.number: history.read_log(request.user, ref) for ref in refs},
+        "logs": {ref.number: history.read_log(request.user, ref, with_hidden=True) for ref in refs},
         "scripts": [ref.number for ref in refs if scripting.can_export(store.read(ref))],
     }
     return render(request, "sessions/log.html", context)

@@ -6,16 +6,18 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief import leading
 from debrief.frameworks import six_phases
-from sessions_app import rehearsing, scheduling, stages
+from sessions_app import calendar, planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.content import library
 from sessions_app.content.editions import make_lesson
-from web.forms.sessions import ScheduleForm, TimingForm, as_initial
+from sessions_app.models import Session, Stage
+from web.forms.sessions import CopyForm, ScheduleForm, TimingForm, as_initial
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
@@ -23,12 +25,15 @@ from web.identity import StaffRequest
 def schedule(request: StaffRequest) -> HttpResponse:
     now = timezone.now()
     next_quarter = now + timedelta(minutes=15 - now.minute % 15)
-    chosen = {name: request.GET[name] for name in ("group", "scenario") if name in request.GET}
+    chosen = {
+        name: request.GET[name] for name in ("group", "scenario", "date") if name in request.GET
+    }
     form = ScheduleForm(request.user, posted(request), next_quarter, **chosen)
     if not form.groups:
         messages.info(request, _("A session is for a group, so make one first."))
         return redirect("new-group")
     if session := submit(form, scheduling.schedule, request.user):
+        _warn_about_series(request, session)
         return redirect("session", session.pk)
     return render(
         request, "sessions/schedule.html", {"form": form, "session": None, "earlier": None}
@@ -38,9 +43,9 @@ def schedule(request: StaffRequest) -> HttpResponse:
 def continue_game(request: StaffRequest, session_id: UUID) -> HttpResponse:
     earlier = get_session(request.user, session_id)
     next_week = timezone.localtime(earlier.starts_at) + timedelta(weeks=1)
-    form = TimingForm(
-        request.user, posted(request), **as_initial(earlier) | {"starts_at": next_week}
-    )
+    initial = as_initial(earlier)
+    initial.update(starts_at=next_week, debrief_at=None)
+    form = TimingForm(request.user, posted(request), **initial)
     if session := submit(form, partial(scheduling.schedule, continues=session_id), request.user):
         return redirect("session", session.pk)
     return render(
@@ -52,7 +57,12 @@ def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
     kind = TimingForm if session.continues else ScheduleForm
     form = kind(request.user, posted(request), **as_initial(session))
-    if submit(form, scheduling.reschedule, request.user, session_id):
+    for name in ("repeat_until", "same_scenario"):
+        form.fields.pop(name, None)
+    if session.series:
+        form.offer_the_rest()
+    if moved := submit(form, scheduling.reschedule, request.user, session_id):
+        _warn_about_series(request, moved)
         return redirect("session", session_id)
     return render(
         request,
@@ -62,14 +72,42 @@ def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 
 def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    context = {"session": get_session(request.user, session_id), "framework": six_phases()}
+    session = get_session(request.user, session_id)
+    upcoming = session.stage == Stage.SCHEDULED
+    context = {
+        "session": session,
+        "framework": six_phases(),
+        "clashes": calendar.clashes(request.user, [session]) if upcoming else [],
+        "mentions": planning.avoided_topics_in(session),
+        "unfinished": scheduling.game_to_continue(session),
+    }
     return render(request, "sessions/overview.html", context)
+
+
+def copy(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    session = get_session(request.user, session_id)
+    form = CopyForm(request.user, posted(request), session.starts_at + timedelta(hours=1))
+    form.initial["group"] = next((pk for pk, _name in form.groups if pk != session.group_id), None)
+    if copied := submit(form, scheduling.copy_lesson, request.user, session_id):
+        messages.success(request, _("The lesson was copied to %s.") % copied.group)
+        return redirect("session", copied.pk)
+    return render(request, "sessions/copy.html", {"form": form, "session": session})
+
+
+@require_POST
+def continue_last_game(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    scheduling.continue_last_game(request.user, session_id)
+    return redirect("session", session_id)
 
 
 @require_POST
 def cancel(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    scheduling.cancel(request.user, session_id)
-    messages.success(request, _("The session was cancelled."))
+    rest = "rest" in request.GET
+    scheduling.cancel(request.user, session_id, rest=rest)
+    done = (
+        _("That session and the rest were cancelled.") if rest else _("The session was cancelled.")
+    )
+    messages.success(request, done)
     return redirect("today")
 
 
@@ -79,9 +117,10 @@ def open_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
     return redirect("run", session_id)
 
 
-def rules_aid(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    lesson = get_session(request.user, session_id).lesson
-    return render(request, "print/rules.html", {"lesson": lesson})
+@require_POST
+def resume_debrief(request: StaffRequest, session_id: UUID) -> HttpResponse:
+    leading.resume(request.user, session_id)
+    return redirect("run", session_id)
 
 
 @require_POST
@@ -101,3 +140,11 @@ def rehearse(request: StaffRequest) -> HttpResponse:
 def rehearse_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
     lesson = get_session(request.user, session_id).lesson
     return redirect("run", rehearsing.rehearse(request.user, lesson).pk)
+
+
+def _warn_about_series(request: StaffRequest, first: Session) -> None:
+    """The first session's own page shows its clashes, but the later ones' would go unseen."""
+    later = list(scheduling.rest_of_series(first))
+    if later and (clashes := calendar.clashes(request.user, later)):
+        days = ", ".join(date_format(timezone.localtime(c.starts_at), "j M") for c in clashes)
+        messages.warning(request, _("Later weeks clash with your other sessions on %s.") % days)

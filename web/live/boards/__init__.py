@@ -7,16 +7,14 @@ beside it, and a screen shows just the controls that are on offer to the seat th
 from datetime import datetime
 
 from games.registry import part_for
-from sessions_app.clock import reading
 from sessions_app.log.snapshot import Snapshot
 from web.live.drawing import Pen, macros
 
 
 class Board:
     def __init__(self, table: Snapshot, now: datetime, draw: Pen) -> None:
-        view, due, warning = table.view(), table.due(now), table.warning(now)
+        view, due, warning = table.view(), table.countdown(now), table.warning(now)
         self.context: dict[str, int] = view.context
-        self.timer = reading(due.countdown, now) if due else None
         self.offers: dict[str, list[str]] = {}
         for offer in table.offers(now):
             self.offers.setdefault(offer.move, []).append(offer.by)
@@ -31,10 +29,11 @@ class Board:
         game, clock = part_for(__name__, table.lesson.game), macros("live/clock.html")
         wrapping_up = due is not None and due.move is None
         self.shared: dict[str, str] = {
-            "notice": draw(clock.play_notice, table.clock.paused, warning, wrapping_up),
+            "notice": draw(clock.play_notice, table.paused, warning, wrapping_up, table.finished),
             **game.shared_regions(draw, table, view),
         }
         self.host: dict[str, str] = game.host_regions(draw, table, view)
+        self.scene: int = game.scene_number(view)
         self.spotlight: str | None = game.spotlight(view)
 
 

@@ -13,7 +13,14 @@ def shared_regions(draw: Pen, table: Snapshot, view: ScrewedView) -> dict[str, s
     return {
         "seats": "".join(
             [
-                draw(board.seat, v.seat, v.tokens, table.players(v.seat), v.seat == view.turn)
+                draw(
+                    board.seat,
+                    v.seat,
+                    v.tokens,
+                    table.players(v.seat),
+                    v.seat == view.turn,
+                    v.seat in table.passing,
+                )
                 for v in view.voices
             ]
         ),
@@ -33,7 +40,14 @@ def host_regions(draw: Pen, table: Snapshot, view: ScrewedView) -> dict[str, str
         macros("live/screwed/host.html"),
         view.scene and replace(view.scene, thoughts=()),
     )
-    return {"host": draw(host.prompt, outline), "coaching": draw(host.coaching, *_coaching(view))}
+    return {
+        "host": draw(host.prompt, outline),
+        "coaching": draw(host.coaching, *_coaching(view, table.passing)),
+    }
+
+
+def scene_number(view: ScrewedView) -> int:
+    return view.scene.number if view.scene else 0
 
 
 def spotlight(view: ScrewedView) -> str | None:
@@ -44,13 +58,13 @@ def finale(draw: Pen, view: ScrewedView) -> str:
     return ""
 
 
-def _coaching(view: ScrewedView) -> tuple[int, str | None, bool]:
+def _coaching(view: ScrewedView, passing: frozenset[str]) -> tuple[int, str | None, bool]:
     """Which of the lesson's tips fits, a voice to call on, and whether that is to open."""
     scene = view.scene
     if not (scene and scene.open):
         return (3 if scene else 4), None, False
     heard = {thought.by for thought in scene.thoughts}
-    unheard = [voice for voice in view.voices if voice.seat not in heard]
+    unheard = [voice for voice in view.voices if voice.seat not in heard | passing]
     if unheard and len(scene.thoughts) != 1 and not (view.turn or scene.frozen):
         return 0, min(unheard, key=lambda voice: voice.thoughts).seat, not heard
     return min(len(scene.thoughts) // 3, 2), None, False
@@ -88,7 +102,7 @@ def _now(draw: Pen, table: Snapshot, view: ScrewedView) -> str:
 
 def _guidance(draw: Pen, table: Snapshot, view: ScrewedView) -> str:
     board, scene = macros("live/screwed/board.html"), view.scene
-    if table.clock.paused:
+    if table.paused:
         return draw(board.waiting, "paused")
     if not (scene and scene.open):
         return draw(board.waiting, "scene")

@@ -67,6 +67,10 @@ def host_regions(draw: Pen, table: Snapshot, view: ThoughtPoliceView) -> dict[st
     return {"host": draw(host.running, tip, view.accused, view.accusers, view.ending_reached)}
 
 
+def scene_number(view: ThoughtPoliceView) -> int:
+    return view.scene.number if view.scene else 0
+
+
 def spotlight(view: ThoughtPoliceView) -> str | None:
     """The seat that the table is waiting for."""
     scene, verdict = view.scene, view.verdict
@@ -106,7 +110,7 @@ def _status(view: ThoughtPoliceView, seat: str, outed: bool) -> str:
 
 
 def _guidance(table: Snapshot, view: ThoughtPoliceView) -> tuple[str, str | None]:
-    if table.clock.paused:
+    if table.paused:
         return "paused", None
     if view.scene and view.scene.open:
         return "scene", spotlight(view)

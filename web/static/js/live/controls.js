@@ -5,7 +5,7 @@ import { send } from "./connection.js";
 import { clearIfUnchanged } from "./drafts.js";
 import { acting, latest } from "./seats.js";
 import { kept } from "./store.js";
-import { complain, fits } from "./trouble.js";
+import { complain, fits, reassure } from "./trouble.js";
 
 // Long enough that a double tap is one press, even when the first has been answered.
 const REST_MS = 450;
@@ -24,11 +24,12 @@ function fieldValues(fields) {
 }
 
 async function press(control) {
-  const { send: plain, move, include } = control.dataset;
+  const { send: plain, move, include, done } = control.dataset;
   const source = plain ?? move;
   if (control.matches("button") && kept.outbox.some(({ note }) => note?.source === source)) return;
   const fields = include ? [...document.querySelectorAll(include)] : [];
   let command = { ...JSON.parse(source), ...fieldValues(fields) };
+  if ("acting" in control.dataset) command.seat = acting;
   if (move) {
     command = { do: "move", move: { by: acting, context: latest.context, ...command } };
     const thrown = latest.real_dice ? await realChance(control.dataset, acting) : {};
@@ -39,11 +40,12 @@ async function press(control) {
   if (!fits(command)) return;
   const typed = fields.filter((field) => field.matches("[data-draft]"));
   const fold = control.closest("[data-folds]")?.id;
-  send({ table: latest.table, ...command }, { source, fold, typed: typed.map((f) => [f.id, f.value]) });
+  send({ table: latest.table, ...command }, { source, fold, done, typed: typed.map((f) => [f.id, f.value]) });
 }
 
 export function commandAccepted({ command, note }) {
   for (const [id, text] of note.typed) clearIfUnchanged(id, text);
+  if (note.done) reassure(note.done);
   if (!command.move) return;
   for (const box of document.querySelectorAll(".composer [type=checkbox]")) box.checked = false;
   document.getElementById(note.fold)?.removeAttribute("open");
@@ -51,7 +53,11 @@ export function commandAccepted({ command, note }) {
 
 document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-open]");
-  if (opener) document.getElementById(opener.dataset.open).showModal();
+  if (opener) {
+    const dialog = document.getElementById(opener.dataset.open);
+    dialog.querySelector(`[data-part="${opener.dataset.unfold}"]`)?.setAttribute("open", "");
+    dialog.showModal();
+  }
   const button = event.target.closest("button[data-send], button[data-move]");
   if (!button || event.detail > 1 || button.ariaDisabled === "true") return;
   button.ariaDisabled = "true";

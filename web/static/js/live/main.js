@@ -7,16 +7,18 @@ import { showControls } from "./seats.js";
 import { forget } from "./store.js";
 import { setTimers } from "./timers.js";
 import { complain } from "./trouble.js";
+import "./whose.js";
 
 const screen = document.getElementById("screen");
 
 function show(frame) {
   if (screen.dataset.stage !== frame.stage) {
     screen.dataset.stage = frame.stage;
-    document.querySelector("dialog[open]")?.close();
+    document.querySelector("dialog[open]:not(#whose)")?.close();
     complain(null);
     scrollTo(0, 0);
   }
+  screen.dataset.layout = frame.layout ?? "table";
   showControls(frame);
   setTimers(frame.timers ?? {});
   restoreDrafts();
@@ -44,3 +46,8 @@ connect({
 });
 
 for (const form of document.querySelectorAll("[data-forget]")) form.addEventListener("submit", forget);
+
+for (const box of document.querySelectorAll("[data-remembered]")) {
+  box.checked = JSON.parse(sessionStorage.getItem(box.dataset.remembered)) ?? box.checked;
+  box.addEventListener("change", () => sessionStorage.setItem(box.dataset.remembered, box.checked));
+}

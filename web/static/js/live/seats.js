@@ -11,7 +11,7 @@ export function showControls(frame = latest) {
   const choices = seats.map((seat) => seat.dataset.act).filter((seat) => roles.includes(seat));
   // A screen that plays several seats follows the turn, which saves a tap.
   if (spotlight !== latest.spotlight && choices.includes(spotlight) && !typing()) acting = spotlight;
-  if (!choices.includes(acting)) acting = choices[0] ?? null;
+  if (!choices.includes(acting)) acting = roles.find((role) => choices.includes(role)) ?? null;
   latest = frame;
   for (const seat of seats) {
     seat.disabled = choices.length < 2 || !choices.includes(seat.dataset.act);

@@ -4,7 +4,8 @@ const owner = document.getElementById("screen").dataset.owner;
 const KEY = "aside";
 
 const found = JSON.parse(sessionStorage.getItem(KEY));
-export const kept = found?.owner === owner ? found : { owner, drafts: {}, outbox: [] };
+export const isNewTab = found?.owner !== owner;
+export const kept = isNewTab ? { owner, drafts: {}, outbox: [] } : found;
 
 export function keep() {
   sessionStorage.setItem(KEY, JSON.stringify(kept));

@@ -18,9 +18,11 @@ function draw() {
     }
     const elapsed = reading.paused ? 0 : (performance.now() - readAt) / 1000;
     let seconds = Math.ceil(reading.seconds_left - elapsed);
-    if (element.dataset.timer !== "clock") seconds = Math.max(seconds, 0);
+    const { since } = element.dataset;
+    if (element.dataset.timer !== "clock" && !since) seconds = Math.max(seconds, 0);
     const size = Math.abs(seconds);
-    const text = `${seconds < 0 ? "+" : ""}${Math.floor(size / 60)}:${String(size % 60).padStart(2, "0")}`;
+    const digits = `${Math.floor(size / 60)}:${String(size % 60).padStart(2, "0")}`;
+    const text = since ? since.replace("#", digits) : `${seconds < 0 ? "+" : ""}${digits}`;
     if (element.textContent !== text) element.textContent = text;
     element.classList.toggle("over", seconds <= 0);
     element.classList.toggle("held", reading.paused);

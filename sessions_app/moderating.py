@@ -1,0 +1,65 @@
+"""What a facilitator does to the words at a table: hiding, sharing and sending them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.http import Http404
+
+from people.text import clean_text
+from sessions_app import fanout
+from sessions_app.access import run_session
+from sessions_app.actors import Actor
+from sessions_app.log import controls, store
+from sessions_app.log.drafting import Draft
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Stage, Table
+
+MESSAGE_LIMIT = 300
+
+
+@transaction.atomic
+def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
+    """The move stands, but its words leave every screen, the debrief and the reports."""
+    run_session(actor, ref.session_id)
+    if line not in store.read(ref).words:
+        raise Http404
+    conceal(actor, ref, [line])
+
+
+@transaction.atomic
+def share_line(actor: Actor, ref: TableRef, line: int | None) -> None:
+    """Puts one of a table's lines on the projector, in place of any other, or takes it off."""
+    run_session(actor, ref.session_id, Stage.PLAY)
+    if line is not None and line not in store.read(ref).words:
+        raise Http404
+    store.append_control(ref, actor, controls.Shared(line))
+
+
+@transaction.atomic
+def acknowledge(actor: Actor, ref: TableRef) -> None:
+    run_session(actor, ref.session_id)
+    store.append_control(ref, actor, controls.Signalled(""))
+
+
+def conceal(actor: Actor, ref: TableRef, lines: Sequence[int], *, skipped: bool = False) -> None:
+    """A game that spans sessions has the line in each table from the one where it was typed."""
+    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped))
+    fanout.announce(ref.session_id)
+    here = Table.objects.get(session=ref.session_id, number=ref.number)
+    for direction in ("previous", "next"):
+        table: Table | None = here
+        while table := getattr(table, direction, None):
+            if shared := tuple(line for line in lines if line <= max(here.base, table.base)):
+                store.append_control(TableRef.of(table), actor, controls.Hidden(shared))
+                fanout.announce(table.session_id)
+
+
+@transaction.atomic
+def send_message(actor: Actor, session_id: UUID, text: str, table: int | None = None) -> None:
+    """It stays at the top of that table's screens, or everyone's, until another replaces it."""
+    session = run_session(actor, session_id, Stage.OPEN, Stage.PLAY, Stage.DEBRIEF)
+    draft = Draft([controls.Messaged()], words={"text": clean_text(text, MESSAGE_LIMIT)})
+    for ref in [TableRef(session_id, table)] if table else store.tables_of(session):
+        store.append(ref, actor, lambda *_: draft)
+    fanout.announce(session_id)

@@ -1,0 +1,97 @@
+"""Pause, skip, pass and step out. Anyone may, nothing is scored, and the log never says who."""
+
+from datetime import datetime
+from typing import Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from sessions_app import clock, fanout, moderating, playing, stages
+from sessions_app.access import check_facilitator, check_stage, check_table, get_session
+from sessions_app.actors import SYSTEM, Actor, Player, anonymous
+from sessions_app.log import controls, store
+from sessions_app.log.drafting import Draft
+from sessions_app.log.snapshot import Snapshot, TableRef
+from sessions_app.models import LIVE, Session, Stage
+
+
+def _at_table(actor: Actor, ref: TableRef, *allowed: Stage) -> tuple[Session, Snapshot]:
+    session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
+    check_table(actor, table)
+    check_stage(session.stage, *allowed)
+    return session, table
+
+
+@transaction.atomic
+def pause_table(actor: Actor, ref: TableRef) -> None:
+    """The other tables play on. With only one, the clock stops too."""
+    session, table = _at_table(actor, ref, Stage.PLAY, Stage.DEBRIEF)
+    if not table.held:
+        store.append_control(
+            ref, anonymous(actor), controls.Held(True, asked=isinstance(actor, Player))
+        )
+    if session.tables.count() == 1:
+        clock.pause(anonymous(actor), session.pk)
+    fanout.announce(session.pk)
+
+
+@transaction.atomic
+def resume_table(actor: Actor, ref: TableRef) -> None:
+    session, _table = _at_table(actor, ref, Stage.PLAY, Stage.DEBRIEF)
+    check_facilitator(actor)
+    store.append_control(ref, actor, controls.Held(False))
+    if session.tables.count() == 1:
+        clock.resume(actor, session.pk)
+    fanout.announce(session.pk)
+
+
+@transaction.atomic
+def skip(actor: Actor, ref: TableRef, what: Literal["line", "scene"]) -> None:
+    """Hides the last thing typed, or closes the scene and hides all of it."""
+    _session, table = _at_table(actor, ref, Stage.PLAY)
+    lines = [line for line in table.words if line not in table.hidden][-1:]
+    if what == "scene" and table.scene_line:
+        lines = sorted({table.scene_line, *(n for n in table.words if n > table.scene_line)})
+        if not table.game.between_scenes(table.state):
+            store.append(ref, SYSTEM, stages.closing_move)
+    moderating.conceal(anonymous(actor), ref, lines, skipped=True)
+
+
+@transaction.atomic
+def pass_for_now(actor: Actor, ref: TableRef, seat: str) -> None:
+    """Gives up a turn where there is one, and otherwise asks not to be called on in this scene."""
+    _session, table = _at_table(actor, ref, Stage.PLAY)
+    playing.check_seat(actor, table, seat)
+    if any(offer.move == "pass" and offer.by == seat for offer in table.offers(timezone.now())):
+        playing.make_move(actor, ref, {"by": seat, "move": "pass"})
+    elif seat in table.seats and seat not in table.passing:
+        store.append_control(ref, SYSTEM, controls.Passing((seat,)))
+
+
+@transaction.atomic
+def step_out(actor: Actor, ref: TableRef, out: bool) -> None:
+    """The facilitator is shown who is out, to keep them safe, but it is not kept.
+
+    A shared device can only say that someone is, and it plays on for the others.
+    """
+    session, table = _at_table(actor, ref, *LIVE)
+    if isinstance(actor, Player) and not table.shared_device:
+        person = session.participants.get(pk=actor.participant_id)
+        person.stepped_out = out
+        person.save(update_fields=["stepped_out"])
+        store.reseat(SYSTEM, person)
+    elif out:
+        store.append_control(ref, SYSTEM, controls.Signalled("step_out"))
+
+
+def bookmark(actor: Actor, ref: TableRef) -> None:
+    """Marks what has just happened as worth coming back to in the debrief."""
+
+    def write(table: Snapshot, now: datetime) -> Draft | None:
+        check_table(actor, table)
+        check_stage(table.stage, Stage.PLAY)
+        line = table.last_move
+        fresh = line is not None and line not in table.bookmarks
+        return Draft([controls.Bookmarked(line)]) if line and fresh else None
+
+    store.append(ref, anonymous(actor), write)

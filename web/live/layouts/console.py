@@ -1,0 +1,60 @@
+"""Every table at a glance."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sessions_app import presence
+from sessions_app.clock import Reading
+from sessions_app.log.snapshot import Snapshot
+from sessions_app.models import Device, Participant, Session, Stage
+from web.live.drawing import macros
+from web.live.frames import Frame
+from web.live.picture import Picture
+
+QUIET_AFTER = timedelta(minutes=3)
+
+
+class Member(NamedTuple):
+    name: str
+    parts: tuple[str, ...]
+    link: str  # "on", "lost", or "none" for someone who has not joined
+    state: str  # "out", "passing", "quiet" or blank
+
+
+def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> None:
+    if session.stage not in (Stage.PLAY, Stage.DEBRIEF):
+        return
+    console, online = macros("live/console.html"), presence.connected(picture.devices)
+    cards, signals = [], []
+    for number, people in picture.members.items():
+        table = picture.table(number)
+        pen, signal = picture.pen(table), table.signal.kind if table.signal else None
+        if signal or (table.held and session.stage == Stage.DEBRIEF):
+            signals.append(pen(console.signal, number, signal, table.held))
+        if session.stage == Stage.PLAY:
+            board = picture.board(table, now)
+            members = tuple(_member(table, person, online, now) for person in people)
+            state = "finished" if table.finished else "held" if table.held else ""
+            awaited = tuple(move for move in table.lesson.facilitator_moves if move in board.offers)
+            lines = pen(console.lines, number, table.recent_lines, table.shared)
+            cards.append(pen(console.card, number, board.scene, state, members, lines, awaited))
+            idle = (now - (table.at or now)).total_seconds()
+            frame.timers[f"idle-{number}"] = Reading(-idle, False) if table.running else None
+    frame.regions["signal"], frame.regions["console"] = "".join(signals), "".join(cards)
+    frame.regions["caution"] = console.caution()
+    frame.regions["audience"] = console.audience(list(picture.members))
+
+
+def _member(table: Snapshot, person: Participant, online: set[int], now: datetime) -> Member:
+    roles = table.roles_of(person.pk)
+    devices = {d.pk for d in person.devices.all() if d.status == Device.Status.ACTIVE}
+    link = "on" if devices & online else "lost" if devices else "none"
+    since = [table.stage_began, person.arrived_at, *map(table.heard.get, roles)]
+    state = ""
+    if person.stepped_out:
+        state = "out"
+    elif table.passing.intersection(roles):
+        state = "passing"
+    elif table.running and table.game.host not in roles:
+        state = "quiet" if now - max(filter(None, since), default=now) > QUIET_AFTER else ""
+    return Member(person.name, tuple(roles), link, state)

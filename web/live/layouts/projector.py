@@ -1,0 +1,41 @@
+"""What the whole room may see. Students' words reach it only once the facilitator shares them."""
+
+from datetime import datetime
+
+from sessions_app.models import Device, Session, Stage
+from web.live.drawing import macros
+from web.live.frames import Frame
+from web.live.picture import Picture, Regions
+
+
+def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> None:
+    show = macros("live/projection.html")
+    tables = [picture.table(number) for number in picture.members]
+    frame.regions |= picture.once("projector", lambda: _surround(picture, session))
+    waiting = any(device.status == Device.Status.WAITING for device in picture.devices.values())
+    # Which table, and why, is for the console to say.
+    if waiting or any(table.signal for table in tables):
+        frame.regions["nudge"] = show.nudge()
+    if session.stage == Stage.PLAY:
+        first = tables[0]
+        shared = [(table.ref.number, table.projected) for table in tables if table.projected]
+        frame.regions["shared"] = show.shared(shared, len(tables) > 1)
+        frame.regions["notice"] = picture.pen(first)(
+            macros("live/clock.html").play_notice, session.clock.paused, first.warning(now)
+        )
+
+
+def _surround(picture: Picture, session: Session) -> Regions:
+    show = macros("live/projection.html")
+    # A therapy group's members are nobody else's business.
+    members = {} if session.group.is_therapy else picture.members
+    debrief = picture.debrief if session.stage == Stage.DEBRIEF else None
+    regions = {
+        "clock": macros("live/clock.html").controls(session, len(picture.members) > 1),
+        "next": show.onward(session, debrief),
+        "way-in": show.way_in(session, picture.reach),
+        "tables": show.tables(members) if session.stage == Stage.OPEN else "",
+    }
+    if debrief:
+        regions["debrief"] = show.question(session, debrief)
+    return regions

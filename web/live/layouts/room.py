@@ -1,0 +1,43 @@
+"""What whoever runs the session has on every screen but the projector."""
+
+from datetime import timedelta
+
+from people.models import Staff
+from sessions_app import pairing, tabling
+from sessions_app.actors import Paired
+from sessions_app.models import Session, Stage
+from sessions_app.seating import can_be_given
+from web.live.drawing import macros
+from web.live.frames import Frame
+from web.live.picture import Picture, Regions
+
+
+def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
+    own = isinstance(actor, Staff)
+    frame.regions |= picture.once(("room", own), lambda: _regions(picture, session, own))
+
+
+def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
+    people, options = macros("live/people.html"), macros("live/options.html")
+    tables = {number: picture.table(number) for number in picture.members}
+    broken = tabling.seated_together(session, picture.people)
+    regions = {
+        "clock": macros("live/clock.html").controls(session, len(tables) > 1),
+        "requests": people.requests(picture.devices.values()),
+        "people": people.listing(
+            session, tables, picture.people, broken, picture.reach, can_be_given
+        ),
+        "bell": options.bell(session),
+    }
+    if own_computer:
+        lasts = pairing.CODE_LASTS // timedelta(minutes=1)
+        regions["pairing"] = options.pairing(list(session.pairings.all()), picture.reach, lasts)
+    if session.stage == Stage.OPEN:
+        most = tabling.most_tables(sum(person.is_here for person in picture.people))
+        regions["lobby"] = macros("live/lobby.html").lobby(
+            session, tables, picture.members, picture.people, most, bool(broken), picture.reach
+        )
+    elif session.stage == Stage.DEBRIEF:
+        draw_debrief = macros("live/debrief.html").leading
+        regions["debrief"] = draw_debrief(session, picture.debrief, picture.people)
+    return regions

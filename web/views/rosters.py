@@ -1,0 +1,65 @@
+"""The page stays put while its script posts the form, and swaps in the preview that comes back."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from people import groups
+from people.refusals import Refused
+from people.rosters import importing
+from web.forms.rosters import COLUMN_LABELS, NewGroupForm, RosterForm
+from web.identity import StaffRequest
+
+
+def new_group(request: StaffRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "groups/roster.html", {"form": NewGroupForm(), "group": None})
+    form = NewGroupForm(request.POST, request.FILES)
+
+    def save() -> str:
+        name, kind = form.cleaned_data["name"], form.cleaned_data["kind"]
+        first, *others = importing.create_groups(request.user, name, kind, form.by_section)
+        return reverse("groups") if others else reverse("group", args=[first.pk])
+
+    return _answer(request, form, save, lambda: None)
+
+
+def update(request: StaffRequest, group_id: UUID) -> HttpResponse:
+    group = groups.get_group(request.user, group_id)
+    if request.method != "POST":
+        return render(request, "groups/roster.html", {"form": RosterForm(), "group": group})
+    form = RosterForm(request.POST, request.FILES)
+
+    def save() -> str:
+        same = {p.row: student for p in form.listed for student in form.students(f"same-{p.row}")}
+        remove = form.students("remove")
+        importing.import_roster(request.user, group_id, form.listed, remove=remove, same=same)
+        messages.success(request, _("The list is up to date."))
+        return reverse("group", args=[group_id])
+
+    return _answer(
+        request, form, save, lambda: importing.compare(request.user, group_id, form.listed)
+    )
+
+
+def _answer(
+    request: StaffRequest, form: RosterForm, save: Callable[[], str], compare: Callable[[], Any]
+) -> HttpResponse:
+    problems = [message for errors in form.errors.values() for message in errors]
+    context = {"form": form, "labels": COLUMN_LABELS, "preview": None, "changes": None}
+    context["is_new"] = isinstance(form, NewGroupForm)
+    try:
+        if form.source and not problems:
+            context["preview"] = form.preview
+            context["changes"] = compare()
+            if "save" in request.POST and form.previewed:
+                return HttpResponse(status=201, headers={"Location": save()})
+    except Refused as refused:
+        problems.append(refused.message)
+    return render(request, "groups/preview.html", context | {"errors": problems})
