@@ -53,8 +53,12 @@ class School:
         return response.json() if response.raise_for_status().content else None
 
     def open_session(self, **plan: object) -> Any:
-        plan = {"scenario": "a-seat-at-lunch", "starts_at": "2030-01-01T10:00"} | plan
-        session = self.call("POST", "sessions/", group=self.group, **plan)["id"]
+        usual = {
+            "group": self.group,
+            "scenario": "a-seat-at-lunch",
+            "starts_at": "2030-01-01T10:00",
+        }
+        session = self.call("POST", "sessions/", **usual | plan)["id"]
         return self.call("POST", f"sessions/{session}/open/")
 
     def start_session(
@@ -93,14 +97,15 @@ class Table:
 
     async def connect(self) -> None:
         cookie = f"aside_staff={self.school.http.cookies['aside_staff']}"
-        self.screens["gm"] = await self.school.socket(f"/sessions/{self.session}/run/live", cookie)
         for voice, key in self.keys.items():
             self.screens[voice] = await self.school.socket("/play/live", f"aside_seat={key}")
+        # Last, because the facilitator's screen is sent a frame as each student connects.
+        self.screens["gm"] = await self.school.socket(f"/sessions/{self.session}/run/live", cookie)
         await self._next_frames()
 
     async def move(self) -> float:
         """Make one random legal move, and return the seconds until the sixth screen had it."""
-        move = self._choose()
+        move = random_move(self.random, self.offers, self.context)
         command = json.dumps(
             {"do": "move", "id": str(next(_request_ids)), "table": 1, "move": move}
         )
@@ -127,24 +132,27 @@ class Table:
         self.offers, self.context = frame["offers"], frame["context"]
         return frames
 
-    def _choose(self) -> dict[str, Any]:
-        names = [name for name in self.offers if ":" not in name]
-        name = self.random.choices(names, [WEIGHTS.get(name, 1) for name in names])[0]
-        seat = self.random.choice(self.offers[name])
-        choices = [
-            key.removeprefix(f"{name}:")
-            for key, seats in self.offers.items()
-            if key.startswith(f"{name}:") and seat in seats
-        ]
-        move: dict[str, Any] = {"move": name, "by": seat, "context": self.context}
-        if name in ("scene", "open", "build", "challenge", "consequences"):
-            move["text"] = " ".join(self.random.choices(WORDS, k=self.random.randint(4, 18)))
-        if name == "challenge":
-            move["keep"] = [int(number) for number in choices if self.random.random() < 0.5]
-        elif name == "object":
-            move["thought"] = int(self.random.choice(choices))
-        elif name == "spend":
-            move["on"] = self.random.choice(choices)
-        elif name == "side":
-            move["for"] = self.random.random() < 0.5
-        return move
+
+def random_move(
+    chance: random.Random, offers: dict[str, list[str]], context: dict[str, int]
+) -> dict[str, Any]:
+    names = [name for name in offers if ":" not in name]
+    name = chance.choices(names, [WEIGHTS.get(name, 1) for name in names])[0]
+    seat = chance.choice(offers[name])
+    choices = [
+        key.removeprefix(f"{name}:")
+        for key, seats in offers.items()
+        if key.startswith(f"{name}:") and seat in seats
+    ]
+    move: dict[str, Any] = {"move": name, "by": seat, "context": context}
+    if name in ("scene", "open", "build", "challenge", "consequences"):
+        move["text"] = " ".join(chance.choices(WORDS, k=chance.randint(4, 18)))
+    if name == "challenge":
+        move["keep"] = [int(number) for number in choices if chance.random() < 0.5]
+    elif name == "object":
+        move["thought"] = int(chance.choice(choices))
+    elif name == "spend":
+        move["on"] = chance.choice(choices)
+    elif name == "side":
+        move["for"] = chance.random() < 0.5
+    return move

@@ -1,17 +1,28 @@
+"""What students do in a debrief, and what a facilitator writes down for them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief.models import Answer, Phase, Prompt
+from debrief import kinds
+from debrief.kinds import Kind
+from debrief.models import Answer, Debrief, Prompt
+from debrief.moments import find_moments
 from debrief.planning import debrief_of
-from people.refusals import Refused
+from people.groups import GROUP_LIMIT
+from people.refusals import Invalid, Refused
 from people.text import clean_text
-from sessions_app import fanout
-from sessions_app.access import check_facilitator, get_session
-from sessions_app.actors import Actor, Player
-from sessions_app.models import Session
+from sessions_app import fanout, moderating
+from sessions_app.access import check_facilitator, check_stage, check_table, get_session
+from sessions_app.actors import Actor, Player, anonymous
+from sessions_app.log import store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Mode, Session, Stage
 
 ANSWER_LIMIT = 2_000
 
@@ -21,44 +32,110 @@ def save_answer(
     actor: Actor,
     session_id: UUID,
     prompt_id: int,
-    text: str,
+    values: Sequence[str],
     *,
     participant_id: int | None = None,
+    for_table: bool = False,
     revision: int | None = None,
 ) -> Answer:
-    """A student answers for themselves; a facilitator scribes for one, or for the whole group.
+    """A student answers for themselves or their table; a facilitator scribes for one, or the room.
 
     Any phase reached so far stays open, so an answer typed as the group moves on is not lost.
     `revision` is the one that the writer last saw; if the answer has moved on, it is kept.
     """
     session = get_session(actor, session_id, lock=True)
     debrief = debrief_of(session)
-    prompts = Prompt.objects.filter(phase__debrief=debrief, phase__position__lte=debrief.furthest)
-    prompt = get_object_or_404(prompts.exclude(kind=Prompt.Kind.ALOUD), pk=prompt_id)
+    prompt = _open_prompt(debrief, prompt_id)
+    whose: dict[str, Any] = {"participant": None, "table": None, "scribed": False}
     if isinstance(actor, Player) and participant_id in (None, actor.participant_id):
-        participant_id = actor.participant_id
+        person = session.participants.get(pk=actor.participant_id)
+        whose |= {"table": person.table} if for_table else {"participant": person}
+        whose["sitting"] = debrief.sitting
+        if prompt.unnamed and not for_table and (prompt.collected or not session.is_live):
+            raise Refused(_("These answers have been collected, so it can’t be changed."), "closed")
     else:
         check_facilitator(actor)
-    participant = None
-    if participant_id is not None:
-        participant = get_object_or_404(session.participants, pk=participant_id)
-    text = clean_text(text, ANSWER_LIMIT)
-    answer, _created = prompt.answers.get_or_create(
-        participant=participant, scribed=not isinstance(actor, Player)
-    )
-    if answer.text == text:
+        whose["scribed"] = True
+        if participant_id is not None:
+            whose["participant"] = get_object_or_404(session.participants, pk=participant_id)
+    values = _cleaned(prompt, values)
+    answer, _created = prompt.answers.get_or_create(**whose)
+    if answer.values == values:
         return answer
     if revision not in (None, answer.revision):
-        message = _("This was changed in another tab, and that version was kept. Reload to see it.")
+        message = _(
+            "This was changed on another screen, and that version was kept. Reload to see it."
+        )
         raise Refused(message, "stale")
-    answer.text, answer.revision = text, answer.revision + 1
+    answer.values, answer.revision = values, answer.revision + 1
     answer.save()
-    fanout.announce(session_id)
+    fanout.announce(session_id, answer.table.number if answer.table else None, answers=True)
     return answer
 
 
-def answer_for_practice(session: Session, phase: Phase) -> None:
+@transaction.atomic
+def save_hands(actor: Actor, session_id: UUID, prompt_id: int, counts: Sequence[int]) -> None:
+    """A show of hands for each option. It is added to any answers from devices."""
+    session = get_session(actor, session_id, lock=True)
+    check_facilitator(actor)
+    prompt = _open_prompt(debrief_of(session), prompt_id)
+    wanted = len(kinds.options(prompt.kind, prompt.choices)) if prompt.kind in kinds.TALLIED else -1
+    if len(counts) != wanted or not all(0 <= count <= GROUP_LIMIT for count in counts):
+        raise Invalid(_("Give a count from 0 to %d for each option.") % GROUP_LIMIT, "counts")
+    prompt.hands = list(counts)
+    prompt.save(update_fields=["hands"])
+    fanout.announce(session_id, answers=True)
+
+
+@transaction.atomic
+def set_ready(actor: Player, session_id: UUID, position: int | None, ready: bool) -> None:
+    """Having answered and having passed look alike. A shared device speaks for its table."""
+    session = get_session(actor, session_id, lock=True)
+    debrief = debrief_of(session)
+    position = debrief.current if position is None else position
+    phase = get_object_or_404(debrief.phases, position=position, reached=True)
+    people = session.participants.filter(pk=actor.participant_id)
+    if session.mode == Mode.TABLE:
+        people = session.participants.filter(table__in=people.values("table"))
+    (phase.ready.add if ready else phase.ready.remove)(*people)
+    fanout.announce(session_id, answers=True)
+
+
+@transaction.atomic
+def skip_moments(actor: Actor, ref: TableRef) -> None:
+    """Hides the words that this table is being asked about now."""
+    session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
+    check_table(actor, table)
+    check_stage(session.stage, Stage.DEBRIEF)
+    debrief = debrief_of(session)
+    asked = debrief.prompts.filter(phase__position=debrief.current)
+    keys = {prompt.moments.get(str(ref.number)) for prompt in asked}
+    quoted = [quote for m in find_moments(table) if m.key in keys for quote in m.quotes]
+    lines = {quote.line for quote in quoted if quote.line and quote.kind != "scene"}
+    moderating.conceal(anonymous(actor), ref, sorted(lines), skipped=True)
+
+
+def answer_for_practice(session: Session, prompts: Iterable[Prompt]) -> None:
     players = list(session.participants.filter(devices=None, absent=False))
-    for prompt in phase.prompts.all():
-        for player, text in zip(players, prompt.samples, strict=False):
-            prompt.answers.get_or_create(participant=player, scribed=False, defaults={"text": text})
+    for prompt in prompts:
+        for player, sample in zip(players, prompt.samples, strict=False):
+            values = {"values": sample.split("|"), "revision": 1}
+            prompt.answers.get_or_create(participant=player, scribed=False, defaults=values)
+
+
+def _open_prompt(debrief: Debrief, prompt_id: int) -> Prompt:
+    asked = debrief.prompts.filter(Q(phase=None) | Q(phase__reached=True))
+    return get_object_or_404(asked.exclude(kind=Kind.ALOUD), pk=prompt_id)
+
+
+def _cleaned(prompt: Prompt, typed: Sequence[str]) -> list[str]:
+    options = kinds.options(prompt.kind, prompt.choices)
+    most = len(options) if prompt.kind in (*kinds.IN_PARTS, Kind.TRAPS) else 1
+    if len(typed) > most:
+        raise Invalid(_("That is more than this question takes."), "values")
+    values = [clean_text(text, ANSWER_LIMIT, "values") for text in typed]
+    if prompt.kind not in kinds.PICKED:
+        return values if any(values) else []
+    if set(values) - {*options, ""}:
+        raise Invalid(_("Choose from the listed options."), "values")
+    return [option for option in options if option in values]

@@ -1,11 +1,15 @@
 """Report files: asked for here, made by a Celery task, and kept for a day."""
 
 import logging
-from datetime import timedelta
+import os
+import tempfile
+from datetime import date, timedelta
+from typing import Any
 from uuid import UUID
 
 from celery import shared_task
-from django.core.files.base import ContentFile
+from django.conf import settings
+from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -13,17 +17,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief.models import Export
-from debrief.reports.building import build_report
-from debrief.reports.formats import RENDERERS
+from debrief.reports.group import held_between
+from debrief.reports.writing import file_name, write
 from people.models import Staff
 from people.rates import Rate
 from people.refusals import Invalid, Refused
 from sessions_app.access import run_session
 from sessions_app.models import Stage
+from sessions_app.planning import check_year
 
 logger = logging.getLogger(__name__)
 
 REQUESTS = Rate("export", per_minute=60)
+MOST_SESSIONS: dict[str, int] = {Export.Kind.GROUP: 250, Export.Kind.BUNDLE: 5_000}
 KEPT_FOR = timedelta(days=1)
 LOST_AFTER = {
     Export.Status.QUEUED: timedelta(seconds=10),
@@ -31,14 +37,64 @@ LOST_AFTER = {
 }
 
 
-def request_export(actor: Staff, session_id: UUID, format: str) -> Export:
+def request_export(
+    actor: Staff, session_id: UUID, format: str, kind: str = Export.Kind.SESSION, named: bool = True
+) -> Export:
     session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED, lock=False)
-    if format not in RENDERERS:
-        raise Invalid(_("Choose PDF or CSV."), "format")
+    day = session.starts_at.astimezone(actor.organisation.zone).date()
+    if kind == Export.Kind.TAKE_HOME:
+        if format not in (Export.Format.PDF, Export.Format.DOCX) or not named:
+            raise Invalid(_("Take-home sheets come as PDF or DOCX, with names."), "format")
+        name = file_name(format, day, _("take-home"), session.group)
+    elif kind == Export.Kind.SESSION:
+        # A group or a scenario may be named after a child.
+        name = file_name(format, day, *((session.group, session) if named else [_("report")]))
+    else:
+        raise Invalid(_("Choose a session report or take-home sheets."), "kind")
+    return _order(actor, format, name, kind=kind, named=named, session=session)
+
+
+def request_range(
+    actor: Staff,
+    *,
+    kind: str,
+    format: str,
+    group: UUID | None,
+    first_day: date,
+    last_day: date,
+    named: bool = True,
+) -> Export:
+    """A group report, or a zip of session reports."""
+    if kind not in (Export.Kind.GROUP, Export.Kind.BUNDLE):
+        raise Invalid(_("Choose a group report or a zip of session reports."), "kind")
+    check_range(actor, kind, group, first_day, last_day)
+    extension = "zip" if kind == Export.Kind.BUNDLE else format
+    name = file_name(extension, Export.Kind(kind).label, first_day, last_day)
+    days = {"first_day": first_day, "last_day": last_day}
+    return _order(actor, format, name, kind=kind, named=named, group_id=group, **days)
+
+
+def check_range(actor: Staff, kind: str, group: UUID | None, first: date, last: date) -> None:
+    check_year(first, "first_day")
+    check_year(last, "last_day")
+    if last < first:
+        raise Invalid(_("The last day comes before the first."), "last_day")
+    if kind == Export.Kind.GROUP and group is None:
+        raise Invalid(_("A group report is about one group, so choose one."), "group")
+    count, most = held_between(actor, group, first, last).count(), MOST_SESSIONS[kind]
+    if not count:
+        raise Invalid(_("No session was finished between those dates."))
+    if count > most:
+        message = _("That is %(count)d sessions, and the most is %(most)d. Choose fewer days.")
+        raise Invalid(message % {"count": count, "most": most})
+
+
+def retry(actor: Staff, export_id: UUID) -> Export:
+    failed = Export.objects.filter(pk=get_export(actor, export_id).pk, status=Export.Status.FAILED)
     REQUESTS.count(actor.pk)
-    export = session.exports.create(requested_by=actor, format=format)
-    _dispatch(export.pk)
-    return export
+    if failed.update(status=Export.Status.QUEUED, error="", percent=0, touched_at=timezone.now()):
+        _dispatch(export_id)
+    return get_export(actor, export_id)
 
 
 def get_export(actor: Staff, export_id: UUID) -> Export:
@@ -57,20 +113,21 @@ def make_export(export_id: UUID) -> None:
     row = Export.objects.filter(pk=export_id)
     now = timezone.now()
     if not row.filter(status=Export.Status.QUEUED).update(
-        status=Export.Status.RUNNING, percent=10, touched_at=now
+        status=Export.Status.RUNNING, percent=1, touched_at=now
     ):
         return  # another worker has it
     export = row.get()
+
+    def progress(percent: int) -> None:
+        row.update(percent=percent, touched_at=timezone.now())
+
     try:
-        report = build_report(export.requested_by, export.session_id)
-        row.update(percent=50)
-        content = RENDERERS[export.format](report)
-        row.update(percent=90)
-        export.file.save(f"{export.pk}.{export.format}", ContentFile(content), save=False)
-    except Exception:
+        with tempfile.TemporaryFile(dir=settings.DATA_FOLDER) as out:
+            write(export, out, progress)
+            export.file.save(str(export.pk), File(out), save=False)
+    except Exception as error:
         logger.exception("Export %s failed", export_id)
-        error = _("The file couldn’t be made. Try again; the server’s log has the cause.")
-        row.update(status=Export.Status.FAILED, error=error)
+        row.update(status=Export.Status.FAILED, error=_why(error))
     else:
         row.update(status=Export.Status.DONE, percent=100, file=export.file.name)
 
@@ -94,6 +151,25 @@ def delete_expired() -> None:
     for name in names:
         if name[:36] not in wanted:
             default_storage.delete(f"exports/{name}")
+
+
+def _order(actor: Staff, format: str, filename: str, **subject: Any) -> Export:
+    if format not in Export.Format.values:
+        raise Invalid(_("Choose PDF, DOCX, XLSX, CSV or JSON."), "format")
+    REQUESTS.count(actor.pk)
+    export = actor.exports.create(format=format, filename=filename, **subject)
+    _dispatch(export.pk)
+    return export
+
+
+def _why(error: Exception) -> str:
+    """Never the error's own text, which could quote a student."""
+    if isinstance(error, Refused):
+        return error.message
+    if isinstance(error, OSError) and error.errno:
+        return _("The file couldn’t be saved on the server: %s.") % os.strerror(error.errno)
+    message = _("The file couldn’t be made, because of a fault in Aside (%s). Its log has more.")
+    return message % type(error).__name__
 
 
 def _dispatch(export_id: UUID) -> None:

@@ -1,13 +1,13 @@
-"""Builds a session's debrief from a framework and the games just played."""
+"""Builds a session's debrief from a framework, and points its prompts at the games just played."""
 
-import re
 from collections.abc import Sequence
 
-import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from debrief.frameworks import Framework, Question, six_phases
+from debrief import following_up, timing
+from debrief.frameworks import library
+from debrief.frameworks.shapes import Question
 from debrief.models import Debrief, Phase, Prompt
 from debrief.moments import find_moments
 from debrief.moments.shapes import Moment
@@ -16,90 +16,105 @@ from sessions_app.actors import SYSTEM
 from sessions_app.clock import set_clock
 from sessions_app.countdown import Countdown
 from sessions_app.log import store
-from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Session, Stage
+from sessions_app.models import LIVE, Mode, Session, Stage
+
+MODES: dict[str, str] = {
+    Mode.EACH: Debrief.Mode.ALONE,
+    Mode.TABLE: Debrief.Mode.TABLE,
+    Mode.SCREEN: Debrief.Mode.ROOM,
+}
+# Among fewer students with devices than this, an unnamed answer would be no such thing.
+CROWD = 3
 
 
 def debrief_of(session: Session) -> Debrief:
-    """Made when first asked for, so that its first phase never ticks away unseen."""
-    check_stage(session.stage, Stage.DEBRIEF, Stage.ENDED)
-    return Debrief.objects.filter(session=session).first() or _begin(session)
-
-
-@transaction.atomic
-def _begin(stale: Session) -> Debrief:
-    session = get_session(SYSTEM, stale.pk, lock=True)
-    framework = six_phases().for_lesson(session.lesson)
-    debrief, created = Debrief.objects.get_or_create(session=session, framework=framework.title)
-    if created:
-        phases = Phase.objects.bulk_create(_phases(debrief, framework, session))
-        for ref in store.tables_of(session):
-            Prompt.objects.bulk_create(_prompts(phases, framework, store.read(ref)))
-        if session.stage == Stage.DEBRIEF:
-            first = Countdown.of(phases[0].seconds, timezone.now(), paused=session.clock.paused)
-            set_clock(SYSTEM, session, "phase", first)
-    stale.refresh_from_db(fields=["clock_ends_at", "clock_left"])
+    """Begun when first asked for after play, so that its first phase never ticks away unseen."""
+    check_stage(session.stage, *LIVE, Stage.ENDED)
+    debrief = Debrief.objects.filter(session=session).first()
+    if debrief and (debrief.begun or session.stage in (Stage.OPEN, Stage.PLAY)):
+        return debrief
+    with transaction.atomic():
+        locked = get_session(SYSTEM, session.pk, lock=True)
+        debrief = Debrief.objects.filter(session=session).first() or _copy_framework(locked)
+        if not debrief.begun and locked.stage in (Stage.DEBRIEF, Stage.ENDED):
+            _begin(locked, debrief)
+    session.refresh_from_db(fields=["clock_ends_at", "clock_left"])
     return debrief
 
 
-def replan(session: Session) -> None:
-    """Words the phases that the group has not reached afresh, from the games as they now stand."""
-    debrief, framework = debrief_of(session), six_phases().for_lesson(session.lesson)
-    phases = list(debrief.phases.all())
-    Prompt.objects.filter(phase__in=phases[debrief.furthest + 1 :]).delete()
+def find_focus(session: Session, debrief: Debrief) -> None:
+    """Gives each prompt not yet reached its best moment at each table, using none twice."""
+    prompts = list(debrief.prompts.exclude(phase=None).select_related("phase"))
+    ahead = [prompt for prompt in prompts if prompt.phase and not prompt.phase.reached]
     for ref in store.tables_of(session):
-        prompts = _prompts(phases, framework, store.read(ref))
-        Prompt.objects.bulk_create(p for p in prompts if p.phase.position > debrief.furthest)
+        table, found = str(ref.number), find_moments(store.read(ref))
+        used = {prompt.moments.get(table) for prompt in prompts if prompt not in ahead}
+        spent = {moment.about for moment in found if moment.key in used}
+        for prompt in ahead:
+            fresh = [moment for moment in fitting(prompt, found) if moment.about not in spent]
+            prompt.moments[table] = fresh[0].key if fresh else None
+            spent.update(moment.about for moment in fresh[:1])
+    Prompt.objects.bulk_update(ahead, ["moments"])
 
 
-def _phases(debrief: Debrief, framework: Framework, session: Session) -> list[Phase]:
-    lesson = session.lesson
-    scale = session.debrief_minutes * 60 / sum(step.minutes for step in framework.phases)
-    return [
+def fitting(prompt: Prompt, moments: Sequence[Moment]) -> list[Moment]:
+    """Best first. A plain thought is nothing to talk about without its words; an event still is."""
+    kinds = [kind for kind, _wording in prompt.wordings]
+    found = [m for m in moments if m.kind in kinds and (m.quotable or m.title)]
+    return sorted(found, key=lambda moment: (not moment.quotable, kinds.index(moment.kind)))
+
+
+def _copy_framework(session: Session) -> Debrief:
+    framework = library.for_session(session)
+    debrief = Debrief.objects.create(
+        session=session,
+        framework=framework.title,
+        redirect=framework.redirect,
+        mode=MODES[session.mode],
+    )
+    phases = [
         Phase(
             debrief=debrief,
             position=position,
             title=step.title,
             script=step.script,
-            follow_ups=[
-                *(lesson.scenario.questions if step.scenario_questions else ()),
-                *step.follow_ups,
-            ],
-            seconds=round(step.minutes * scale),
-            seconds_left=round(step.minutes * scale),
+            follow_ups=step.follow_ups,
+            weight=step.minutes,
         )
         for position, step in enumerate(framework.phases)
     ]
-
-
-def _prompts(phases: Sequence[Phase], framework: Framework, table: Snapshot) -> list[Prompt]:
-    unused = find_moments(table)
-    prompts = []
+    timing.plan(phases, session)
+    Phase.objects.bulk_create(phases)
+    lobby = ["follow_up", "before"] if following_up.last_tries(session) else ["before"]
+    prompts = [_prompt(debrief, None, library.check_ins()[name]) for name in lobby]
     for phase, step in zip(phases, framework.phases, strict=True):
-        for question in step.questions:
-            prompt = Prompt(
-                phase=phase,
-                table_id=table.table_id,
-                kind=question.kind,
-                text=question.text,
-                suggestions=list(question.suggestions),
-                samples=list(question.samples),
-            )
-            if moment := _best(question, unused):
-                unused = [other for other in unused if other.about != moment.about]
-                prompt.text = _filled(question.moments[moment.kind], moment)
-                prompt.quotes = msgspec.to_builtins(moment.quotes)
-            prompts.append(prompt)
-    return prompts
+        prompts += [_prompt(debrief, phase, question) for question in step.questions]
+    Prompt.objects.bulk_create(prompts)
+    return debrief
 
 
-def _filled(wording: str, moment: Moment) -> str:
-    text = re.sub(r"{(\w+)}", lambda found: moment.facts.get(found[1], found[0]), wording)
-    return " ".join(text.split())
+def _prompt(debrief: Debrief, phase: Phase | None, question: Question) -> Prompt:
+    return Prompt(
+        debrief=debrief,
+        phase=phase,
+        kind=question.kind,
+        text=question.text,
+        choices=question.choices,
+        skill=question.skill or "",
+        wordings=list(question.moments.items()),
+        samples=question.samples,
+        unnamed=question.unnamed,
+    )
 
 
-def _best(question: Question, moments: Sequence[Moment]) -> Moment | None:
-    kinds = list(question.moments)
-    # A plain thought is nothing to talk about without its words; an event still is.
-    fitting = [m for m in moments if m.kind in kinds and (m.quotable or m.title)]
-    return min(fitting, key=lambda m: (not m.quotable, kinds.index(m.kind)), default=None)
+def _begin(session: Session, debrief: Debrief) -> None:
+    find_focus(session, debrief)
+    on_devices = session.participants.here().exclude(devices=None).count()
+    if session.mode != Mode.EACH or (on_devices < CROWD and not session.rehearsal):
+        debrief.prompts.update(unnamed=False)
+    debrief.begun = True
+    debrief.save()
+    if session.stage == Stage.DEBRIEF:
+        seconds = timing.move_to(session, debrief, 0, spare=0)
+        first = Countdown.of(seconds, timezone.now(), paused=session.clock.paused)
+        set_clock(SYSTEM, session, "phase", first)

@@ -11,7 +11,8 @@ from django.db import transaction
 class Change(NamedTuple):
     session_id: UUID
     table: int | None = None  # set when nothing changed but that table's log
-    for_staff: bool = False  # set when no student's screen shows what changed
+    # Set when only answers changed, or who is online: the facilitator's concern, and that table's.
+    answers: bool = False
 
 
 _listeners: list[Callable[[Change], None]] = []
@@ -22,6 +23,6 @@ def listen(listener: Callable[[Change], None]) -> None:
     _listeners.append(listener)
 
 
-def announce(session_id: UUID, table: int | None = None, *, for_staff: bool = False) -> None:
+def announce(session_id: UUID, table: int | None = None, *, answers: bool = False) -> None:
     for listener in _listeners:
-        transaction.on_commit(partial(listener, Change(session_id, table, for_staff)))
+        transaction.on_commit(partial(listener, Change(session_id, table, answers)))

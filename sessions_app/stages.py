@@ -149,11 +149,11 @@ def end_session(actor: Actor, session_id: UUID) -> None:
         set_clock(actor, session, "ended", Countdown())
 
 
-def reopen(actor: Staff, session: Session) -> None:
+def reopen(actor: Staff, session: Session, countdown: Countdown) -> None:
     """Back into the debrief on another day, with new codes and every name free."""
     Device.objects.filter(participant__session=session).update(status=Device.Status.LAPSED)
     session.pairings.all().delete()
     session.stage, session.ended_at, session.ends_by = Stage.DEBRIEF, None, None
     joining.hand_out_codes(session)
-    set_clock(actor, session, "reopened", Countdown())
+    set_clock(actor, session, "reopened", countdown)
     store.append_to_all(session, actor, controls.SeatsChanged())

@@ -54,10 +54,13 @@ class Lesson:
         self.players = {}
         self.keys = {}
 
-    def continued(self):
+    def again(self, **plan):
         later = copy.copy(self)
-        later._schedule(continues=self.id)
+        later._schedule(**plan)
         return later
+
+    def continued(self):
+        return self.again(continues=self.id)
 
     @property
     def session(self):

@@ -6,6 +6,7 @@ from datetime import date
 from django.urls import URLResolver, get_resolver
 
 from debrief import exporting
+from debrief.frameworks.authoring import copy_framework
 from people import groups, tokens
 from sessions_app import calendar, pairing
 from sessions_app.content import authoring
@@ -40,6 +41,7 @@ def filler(lesson):
             lesson.teacher, name="Break", first_day=date(2030, 1, 1)
         ).pk,
         "pairing_id": pairing.offer(lesson.teacher, lesson.id).pk,
+        "framework_id": copy_framework(lesson.teacher, "gibbs").id,
         "seat": "othello",
         "number": 1,
         "code": lesson.session.code,

@@ -11,6 +11,9 @@ from django.utils.formats import date_format
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from debrief import kinds, promises
+from debrief.models import Debrief
+from debrief.tallying import describe_mean
 from sessions_app import codes, wording
 
 
@@ -27,6 +30,9 @@ def environment(**options: Any) -> Environment:
         cache(translation.gettext), cache(translation.ngettext), newstyle=True
     )
     env.globals.update(static=static, url=_url, get_messages=get_messages, wording=wording)
+    env.globals.update(
+        kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
+    )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
     return env
 

@@ -10,43 +10,152 @@ from rest_framework.views import APIView
 from api.authentication import IsPlayer, IsStaff, actor, staff
 from api.parsing import validated
 from api.schema import respond, shape
-from debrief.answering import save_answer
-from debrief.leading import go_to_phase
-from debrief.reading import DebriefView, read_debrief
+from debrief import answering, leading, projecting
+from debrief.models import Debrief
+from debrief.reading import read_debrief
+from debrief.views import DebriefView
+from sessions_app.actors import Player
+from sessions_app.log.snapshot import TableRef
+
+DEBRIEF = {200: shape(DebriefView)}
 
 
 class PositionSerializer(serializers.Serializer[Any]):
     position = serializers.IntegerField(help_text="Counting from 0.")
 
 
+class ModeSerializer(serializers.Serializer[Any]):
+    mode = serializers.ChoiceField(Debrief.Mode.choices)
+
+
+class ReadySerializer(PositionSerializer):
+    ready = serializers.BooleanField(default=True)
+
+
+class MomentSerializer(serializers.Serializer[Any]):
+    moment = serializers.CharField(
+        allow_null=True, help_text="One of the asking's `others`, or null to quote nothing."
+    )
+
+
+class HandsSerializer(serializers.Serializer[Any]):
+    counts = serializers.ListField(child=serializers.IntegerField(), help_text="One per option.")
+
+
+class ProjectionSerializer(serializers.Serializer[Any]):
+    prompt = serializers.IntegerField(source="prompt_id", help_text="Alone, this shows its tally.")
+    table = serializers.IntegerField(required=False, help_text="Show this table's moment.")
+    answer = serializers.UUIDField(required=False, help_text="Show this answer.")
+    named = serializers.BooleanField(default=False)
+
+
 class AnswerSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField(allow_blank=True)
+    values = serializers.ListField(
+        child=serializers.CharField(allow_blank=True),
+        help_text="The text, the options picked, or each part in turn. Empty clears it.",
+    )
     participant = serializers.IntegerField(
         source="participant_id",
         required=False,
         allow_null=True,
         help_text="Who a facilitator is scribing for. Leave it out for the whole group.",
     )
+    for_table = serializers.BooleanField(
+        default=False, write_only=True, help_text="A student's answer is their table's."
+    )
     revision = serializers.IntegerField(
         required=False, help_text="The revision last seen. If there is a newer one, it is kept."
     )
 
 
-class DebriefDetail(APIView):
+class InDebrief(APIView):
+    """Answers with the debrief as it now stands."""
+
+    def current(self) -> Response:
+        return respond(read_debrief(actor(self.request), self.kwargs["session_id"]))
+
+
+class DebriefDetail(InDebrief):
     permission_classes = [IsStaff | IsPlayer]
 
-    @extend_schema(responses={200: shape(DebriefView)})
+    @extend_schema(responses=DEBRIEF)
     def get(self, request: Request, session_id: UUID) -> Response:
-        """Phases and prompts. A student sees only their own answers."""
-        return respond(read_debrief(actor(request), session_id))
+        """Phases and prompts. A student sees only their own table's moments, and own answers."""
+        return self.current()
 
 
-class CurrentPhase(APIView):
-    @extend_schema(request=PositionSerializer, responses={200: shape(DebriefView)})
+class CurrentPhase(InDebrief):
+    @extend_schema(request=PositionSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID) -> Response:
-        """Move the group to a phase, and start its clock."""
-        go_to_phase(staff(request), session_id, **validated(PositionSerializer, request))
-        return respond(read_debrief(staff(request), session_id))
+        """Move the group to a phase, and share the time left among those to come."""
+        leading.go_to_phase(staff(request), session_id, **validated(PositionSerializer, request))
+        return self.current()
+
+
+class Resume(InDebrief):
+    @extend_schema(request=None, responses=DEBRIEF)
+    def post(self, request: Request, session_id: UUID) -> Response:
+        """Open an ended session's debrief again, with a recap and new join codes."""
+        leading.resume(staff(request), session_id)
+        return self.current()
+
+
+class AnswerMode(InDebrief):
+    @extend_schema(request=ModeSerializer, responses=DEBRIEF)
+    def put(self, request: Request, session_id: UUID) -> Response:
+        """Whether students' screens ask them alone, by table, or not at all."""
+        leading.set_mode(staff(request), session_id, **validated(ModeSerializer, request))
+        return self.current()
+
+
+class Projected(InDebrief):
+    @extend_schema(request=ProjectionSerializer, responses=DEBRIEF)
+    def put(self, request: Request, session_id: UUID) -> Response:
+        """Put one thing on the projector."""
+        projecting.project(staff(request), session_id, **validated(ProjectionSerializer, request))
+        return self.current()
+
+    @extend_schema(responses=DEBRIEF)
+    def delete(self, request: Request, session_id: UUID) -> Response:
+        projecting.project(staff(request), session_id, None)
+        return self.current()
+
+
+class Ready(InDebrief):
+    permission_classes = [IsPlayer]
+
+    @extend_schema(request=ReadySerializer, responses=DEBRIEF)
+    def put(self, request: Request, session_id: UUID) -> Response:
+        """Say that you are ready to move on from a phase."""
+        assert isinstance(request.auth, Player)
+        answering.set_ready(request.auth, session_id, **validated(ReadySerializer, request))
+        return self.current()
+
+
+class PromptMoment(InDebrief):
+    @extend_schema(request=MomentSerializer, responses=DEBRIEF)
+    def put(self, request: Request, session_id: UUID, prompt_id: int, number: int) -> Response:
+        """Swap or drop the moment that a prompt quotes at one table."""
+        ref, fields = TableRef(session_id, number), validated(MomentSerializer, request)
+        leading.set_moment(staff(request), ref, prompt_id, **fields)
+        return self.current()
+
+
+class Hands(InDebrief):
+    @extend_schema(request=HandsSerializer, responses=DEBRIEF)
+    def put(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
+        """Record a show of hands."""
+        fields = validated(HandsSerializer, request)
+        answering.save_hands(staff(request), session_id, prompt_id, **fields)
+        return self.current()
+
+
+class Collect(InDebrief):
+    @extend_schema(request=None, responses=DEBRIEF)
+    def post(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
+        """Take in a prompt's unnamed answers. Until then, only their count is given."""
+        leading.collect(staff(request), session_id, prompt_id)
+        return self.current()
 
 
 class AnswerDetail(APIView):
@@ -56,6 +165,5 @@ class AnswerDetail(APIView):
     def put(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
         """Answer a prompt, or as the facilitator scribe an answer."""
         fields = validated(AnswerSerializer, request)
-        return Response(
-            AnswerSerializer(save_answer(actor(request), session_id, prompt_id, **fields)).data
-        )
+        answer = answering.save_answer(actor(request), session_id, prompt_id, **fields)
+        return Response(AnswerSerializer(answer).data)

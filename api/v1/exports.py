@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,35 +10,63 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
-from api.parsing import validated
+from api.parsing import queried, validated
 from api.schema import respond, shape
 from debrief import exporting
+from debrief.downloading import download
 from debrief.models import Export
-from debrief.reports.building import build_report
-from debrief.reports.document import Report
+from debrief.reports.building import Report
+from debrief.reports.session import report_for
 
 
 class ExportSerializer(serializers.ModelSerializer[Export]):
     class Meta:
         model = Export
-        fields = ["id", "format", "status", "percent", "error", "created_at"]
-        read_only_fields = ["status", "percent", "error", "created_at"]
+        fields = [
+            "id", "kind", "format", "named", "status", "percent", "error", "filename", "created_at",
+        ]  # fmt: skip
+
+
+class NamingSerializer(serializers.Serializer[Any]):
+    named = serializers.BooleanField(default=True, help_text="False takes students' names out.")
+
+
+class SessionOrderSerializer(NamingSerializer):
+    kind = serializers.ChoiceField(["session", "take_home"], default="session")
+    format = serializers.ChoiceField(Export.Format.choices)
+
+
+class RangeOrderSerializer(SessionOrderSerializer):
+    kind = serializers.ChoiceField(["group", "bundle"])
+    group = serializers.UUIDField(default=None, help_text="A bundle may leave it out.")
+    first_day = serializers.DateField()
+    last_day = serializers.DateField()
 
 
 class ReportDetail(APIView):
-    @extend_schema(responses={200: shape(Report)})
+    @extend_schema(parameters=[NamingSerializer], responses={200: shape(Report)})
     def get(self, request: Request, session_id: UUID) -> Response:
-        """The document that the PDF and CSV are made from."""
-        return respond(build_report(staff(request), session_id))
+        """What every format of the session report is made from."""
+        return respond(report_for(staff(request), session_id, **queried(NamingSerializer, request)))
 
 
-class ExportList(APIView):
-    @extend_schema(request=ExportSerializer, responses={202: ExportSerializer})
+class SessionExports(APIView):
+    @extend_schema(request=SessionOrderSerializer, responses={202: ExportSerializer})
     def post(self, request: Request, session_id: UUID) -> Response:
         """Ask for a file. Poll the export until its status is `done`."""
-        fields = validated(ExportSerializer, request)
+        fields = validated(SessionOrderSerializer, request)
         export = exporting.request_export(staff(request), session_id, **fields)
         return Response(ExportSerializer(export).data, 202)
+
+
+class RangeExports(APIView):
+    @extend_schema(request=RangeOrderSerializer, responses={202: ExportSerializer})
+    def post(self, request: Request) -> Response:
+        """Ask for a group report, or a zip of session reports, over a range of dates."""
+        fields = validated(RangeOrderSerializer, request)
+        return Response(
+            ExportSerializer(exporting.request_range(staff(request), **fields)).data, 202
+        )
 
 
 class ExportDetail(APIView):
@@ -48,11 +76,18 @@ class ExportDetail(APIView):
         return Response(ExportSerializer(exporting.get_export(staff(request), export_id)).data)
 
 
+class Retry(APIView):
+    @extend_schema(request=None, responses={202: ExportSerializer})
+    def post(self, request: Request, export_id: UUID) -> Response:
+        """Try a failed export again."""
+        return Response(ExportSerializer(exporting.retry(staff(request), export_id)).data, 202)
+
+
 class ExportFile(APIView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # accept any Accept
 
-    @extend_schema(responses={(200, "application/pdf", "text/csv"): OpenApiTypes.BINARY})
-    def get(self, request: Request, export_id: UUID) -> HttpResponse:
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, export_id: UUID) -> FileResponse:
         """Download a finished export. Files are kept for a day."""
-        return exporting.finished_export(staff(request), export_id).as_download()
+        return download(request._request, exporting.finished_export(staff(request), export_id))

@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from api.authentication import actor, staff
 from api.parsing import validated
 from api.v1.tables import TABLE, AtTable
+from debrief.answering import skip_moments
 from sessions_app import moderating, pairing, playing, safety
 from sessions_app.access import get_session
 from sessions_app.log.snapshot import TableRef
@@ -20,7 +21,7 @@ from sessions_app.models import Pairing
 
 
 class SkipSerializer(serializers.Serializer[Any]):
-    what = serializers.ChoiceField(["line", "scene"])
+    what = serializers.ChoiceField(["line", "scene", "moments"])
 
 
 class PassSerializer(serializers.Serializer[Any]):
@@ -68,8 +69,12 @@ class TablePause(TableAction):
 class Skip(TableAction):
     @extend_schema(request=SkipSerializer, responses=TABLE)
     def post(self, request: Request, **route: Any) -> Response:
-        """Hide the last thing typed, or close the scene and hide all of it."""
-        return self.run(safety.skip, **validated(SkipSerializer, request))
+        """Hide the last thing typed, or close the scene and hide all of it.
+
+        In the debrief, `moments` hides the words that the table is being asked about.
+        """
+        what = validated(SkipSerializer, request)["what"]
+        return self.run(skip_moments) if what == "moments" else self.run(safety.skip, what=what)
 
 
 class Pass(TableAction):

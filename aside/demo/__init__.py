@@ -7,8 +7,8 @@ from django.core.management import call_command
 
 from aside.demo.school import EMAIL, build_school
 from aside.server import serve
-from debrief.reports.building import build_report
 from debrief.reports.formats import RENDERERS
+from debrief.reports.session import report_for, session_document
 
 
 def demo(out: Path | None, *, browser: bool) -> None:
@@ -20,7 +20,7 @@ def demo(out: Path | None, *, browser: bool) -> None:
         serve(lan=False, browser=browser)
         return
     (out / "class").mkdir(parents=True, exist_ok=True)
-    report = build_report(school.teacher, school.lesson.pk)
+    report = session_document(report_for(school.teacher, school.lesson.pk))
     for extension, render in RENDERERS.items():
         path = out / "class" / f"report.{extension}"
         path.write_bytes(render(report))

@@ -9,6 +9,7 @@ from debrief.answering import save_answer
 from debrief.leading import go_to_phase, reveal
 from debrief.models import Prompt
 from debrief.reading import read_debrief
+from debrief.views import PromptView
 from people.models import Staff
 from sessions_app import joining, playing, practice, stages, tabling
 from sessions_app.actors import Player
@@ -16,8 +17,9 @@ from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Session
 
-SECONDS_A_MOVE = (20, 60)
+SECONDS_A_MOVE = (20, 45)
 ABSENT = 3
+ANSWERING = 0.85
 
 
 def hold(teacher: Staff, session: Session) -> Session:
@@ -27,6 +29,7 @@ def hold(teacher: Staff, session: Session) -> Session:
         absent = chance.sample([person.pk for person in session.participants.all()], ABSENT)
         tabling.regroup(teacher, session.pk, absent=absent)
         players = _join(session)
+        _answer(session, players, read_debrief(teacher, session.pk).lobby, chance)
         stages.start_play(teacher, session.pk)
         refs = store.tables_of(session)
         while any([_move(teacher, players, ref) for ref in refs]):  # noqa: C419 (every table moves)
@@ -34,9 +37,7 @@ def hold(teacher: Staff, session: Session) -> Session:
         reveal(teacher, session.pk)
         for phase in read_debrief(teacher, session.pk).phases:
             go_to_phase(teacher, session.pk, phase.position)
-            for prompt in Prompt.objects.filter(pk__in=[prompt.id for prompt in phase.prompts]):
-                for player, text in zip(players.values(), prompt.samples, strict=False):
-                    save_answer(player, session.pk, prompt.pk, text)
+            _answer(session, players, phase.prompts, chance)
             clock.shift(phase.seconds)
         stages.end_session(teacher, session.pk)
     return session
@@ -50,6 +51,15 @@ def _join(session: Session) -> dict[int, Player]:
         assert player
         players[person.pk] = player
     return players
+
+
+def _answer(
+    session: Session, players: dict[int, Player], asked: list[PromptView], chance: random.Random
+) -> None:
+    for prompt in Prompt.objects.filter(pk__in=[each.id for each in asked]).exclude(samples=[]):
+        for player in players.values():
+            if chance.random() < ANSWERING:
+                save_answer(player, session.pk, prompt.pk, chance.choice(prompt.samples).split("|"))
 
 
 def _move(teacher: Staff, players: dict[int, Player], ref: TableRef) -> bool:

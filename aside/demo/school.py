@@ -14,7 +14,7 @@ from sessions_app.models import Session
 EMAIL = "teacher@example.org"
 CLASS = (
     "Amara", "Ben", "Chloé", "Dara", "Eli", "Farah", "Gus", "Hana", "Idris", "Jo", "Kofi", "Lena",
-    "Mateo", "Nia", "Omar", "Priya", "Quinn", "Rosa", "Sana", "Theo", "Uma", "Vik", "Wren", "Xin",
+    "Mateo", "Nia", "Omar", "Pia", "Quinn", "Rosa", "Sana", "Theo", "Uma", "Vik", "Wren", "Xin",
     "Yusuf", "Zoë", "Arlo", "Bea", "Cal", "Dina", "Esme",
 )  # fmt: skip
 

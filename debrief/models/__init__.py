@@ -1,4 +1,5 @@
 from debrief.models.debrief import Answer, Debrief, Phase, Prompt
 from debrief.models.export import Export
+from debrief.models.framework import OwnFramework
 
-__all__ = ["Answer", "Debrief", "Export", "Phase", "Prompt"]
+__all__ = ["Answer", "Debrief", "Export", "OwnFramework", "Phase", "Prompt"]

@@ -1,15 +1,31 @@
 """A debrief holds its own copy of every word, so editing a framework never changes a report."""
 
-from django.db import models
+import uuid
 
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from debrief.kinds import Kind
 from sessions_app.models import Participant, Session, Table
 
 
 class Debrief(models.Model):
+    class Mode(models.TextChoices):
+        ALONE = "alone", _("Each student answers alone")
+        TABLE = "table", _("Each table answers together")
+        ROOM = "room", _("I scribe for the whole room")
+
     session = models.OneToOneField(Session, models.CASCADE, related_name="debrief")
     framework = models.CharField(max_length=100)
+    redirect = models.TextField()
+    mode = models.CharField(max_length=10, choices=Mode)
+    begun = models.BooleanField(default=False)
     current = models.PositiveSmallIntegerField(default=0)
-    furthest = models.PositiveSmallIntegerField(default=0)
+    # How often it has been resumed. A name is free to claim again each time, so a device is
+    # shown only what was answered in this sitting.
+    sitting = models.PositiveSmallIntegerField(default=0)
+    recapping = models.BooleanField(default=False)
+    projected = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.framework
@@ -21,8 +37,10 @@ class Phase(models.Model):
     title = models.CharField(max_length=100)
     script = models.TextField()
     follow_ups = models.JSONField(default=list)
-    seconds = models.PositiveIntegerField()
-    seconds_left = models.FloatField()  # as it was when the group last moved off this phase
+    weight = models.PositiveSmallIntegerField()  # the framework's minutes
+    seconds = models.PositiveIntegerField()  # its share of the time, as last worked out
+    reached = models.BooleanField(default=False)
+    ready = models.ManyToManyField(Participant, related_name="+")
 
     class Meta:
         ordering = ["position"]
@@ -33,17 +51,21 @@ class Phase(models.Model):
 
 
 class Prompt(models.Model):
-    class Kind(models.TextChoices):
-        ALOUD = "aloud"
-        TEXT = "text"
-
-    phase = models.ForeignKey(Phase, models.CASCADE, related_name="prompts")
-    table = models.ForeignKey(Table, models.CASCADE, related_name="prompts")
+    debrief = models.ForeignKey(Debrief, models.CASCADE, related_name="prompts")
+    # With no phase, it is asked in the lobby.
+    phase = models.ForeignKey(Phase, models.CASCADE, null=True, blank=True, related_name="prompts")
     kind = models.CharField(max_length=20, choices=Kind)
     text = models.TextField()
-    quotes = models.JSONField(default=list)
-    suggestions = models.JSONField(default=list)
+    choices = models.JSONField(default=list)
+    skill = models.CharField(max_length=20, blank=True)
+    wordings = models.JSONField(default=list)  # pairs of a kind of moment and its wording
+    # The key of each table's moment. Its words are read from the log, so hiding them works late.
+    moments = models.JSONField(default=dict)
     samples = models.JSONField(default=list)  # what practice players answer
+    hands = models.JSONField(default=list)  # a show of hands for each option
+    unnamed = models.BooleanField(default=False)
+    # Unnamed answers are handed over all at once, or their timing would say whose they are.
+    collected = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -53,21 +75,30 @@ class Prompt(models.Model):
 
 
 class Answer(models.Model):
-    """A student's own answer, or one scribed for a student or, with no participant, the group."""
+    """A student's, a table's or, with neither, the room's. The facilitator may have scribed it."""
 
+    # Not a number, which would give away the order that unnamed answers came in.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="answers")
     participant = models.ForeignKey(
         Participant, models.CASCADE, null=True, blank=True, related_name="answers"
     )
+    table = models.ForeignKey(Table, models.CASCADE, null=True, blank=True, related_name="answers")
     scribed = models.BooleanField()
-    text = models.TextField(blank=True)
+    sitting = models.PositiveSmallIntegerField(default=0)  # always 0 if scribed
+    values = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["prompt", "participant", "scribed"], name="one_answer"),
             models.UniqueConstraint(
-                fields=["prompt"], condition=models.Q(participant=None), name="one_group_answer"
+                fields=["prompt", "participant", "scribed", "sitting"], name="one_answer"
+            ),
+            models.UniqueConstraint(fields=["prompt", "table", "sitting"], name="one_table_answer"),
+            models.UniqueConstraint(
+                fields=["prompt"],
+                condition=models.Q(participant=None, table=None),
+                name="one_room_answer",
             ),
         ]
 

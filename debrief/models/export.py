@@ -1,29 +1,35 @@
 import uuid
+from datetime import date
 from typing import Self
 
 from django.db import models
-from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
 
-from people.models import Staff
+from people.models import Group, Staff
 from sessions_app.models import Session
-
-CONTENT_TYPES = {"pdf": "application/pdf", "csv": "text/csv; charset=utf-8"}
 
 
 class ExportQuerySet(models.QuerySet["Export"]):
     def visible_to(self, actor: Staff) -> Self:
-        return self.filter(requested_by=actor, session__in=Session.objects.visible_to(actor))
+        return self.filter(requested_by=actor)
 
 
 class Export(models.Model):
     """A report file. The row is the work order, so a lost queue loses nothing."""
 
+    class Kind(models.TextChoices):
+        SESSION = "session", _("Session report")
+        TAKE_HOME = "take_home", _("Take-home sheets")
+        GROUP = "group", _("Group report")
+        BUNDLE = "bundle", _("Session reports, zipped")
+
     class Format(models.TextChoices):
         PDF = "pdf", "PDF"
+        DOCX = "docx", "DOCX"
+        XLSX = "xlsx", "XLSX"
         CSV = "csv", "CSV"
+        JSON = "json", "JSON"
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -32,12 +38,21 @@ class Export(models.Model):
         FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    session = models.ForeignKey(Session, models.CASCADE, related_name="exports")
     requested_by = models.ForeignKey(Staff, models.PROTECT, related_name="exports")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SESSION)
     format = models.CharField(max_length=10, choices=Format)
+    named = models.BooleanField(default=True)
+    session = models.ForeignKey(
+        Session, models.CASCADE, null=True, blank=True, related_name="exports"
+    )
+    group = models.ForeignKey(Group, models.CASCADE, null=True, blank=True, related_name="exports")
+    first_day = models.DateField(null=True, blank=True)
+    last_day = models.DateField(null=True, blank=True)
+
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     percent = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
+    filename = models.CharField(max_length=200)
     file = models.FileField(upload_to="exports", blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)
@@ -51,17 +66,8 @@ class Export(models.Model):
         return self.filename
 
     @property
-    def filename(self) -> str:
-        session = self.session
-        day = session.starts_at.astimezone(session.group.organisation.zone).date()
-        return f"{slugify(f'{day} {session.group} {session}', allow_unicode=True)}.{self.format}"
-
-    def as_download(self) -> HttpResponse:
-        # Read whole: a report is small, and under ASGI Django would buffer a stream anyway.
-        with self.file.open("rb") as file:
-            response = HttpResponse(file.read(), content_type=CONTENT_TYPES[self.format])
-        response["Content-Disposition"] = content_disposition_header(True, self.filename) or ""
-        return response
+    def days(self) -> tuple[date, date]:
+        return self.first_day or date.min, self.last_day or date.max
 
     @property
     def pending(self) -> bool:

@@ -1,14 +1,27 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from debrief.moments.shapes import Moment, Passage, Quote
+from debrief.moments.shapes import Moment, Passage, Quote, pivoted
 from games.screwed.views import SceneView, ThoughtView
 from sessions_app.content.lesson import Lesson
 from sessions_app.wording.screwed import fate
 
 # More than this is too much to read out.
 LONGEST_PLAN = 5
+# Horatio's thoughts are fair already, which leaves little to ask about them.
+FAIR_VOICE = "horatio"
+_OF_A_THOUGHT = ("scene", "voice", "other", "objections")
+FACTS = {
+    "outcome": ("scene",),
+    "freeze": ("scene",),
+    "spent": ("scene", "tokens"),
+    "loudest": ("voice", "kept", "total"),
+    "pivot": ("scene", "voice"),
+    **dict.fromkeys(("stayed", "pushed_away", "overturned", "thought"), _OF_A_THOUGHT),
+}
 
 
 def counts(lesson: Lesson, story: Sequence[SceneView], base: int) -> dict[str, int]:
@@ -32,17 +45,45 @@ def transcript(lesson: Lesson, story: Sequence[SceneView], base: int) -> list[Pa
 def moments(lesson: Lesson, story: Sequence[SceneView], base: int) -> list[Moment]:
     story = [scene for scene in story if scene.line > base]
     objections = _objections([thought for scene in story for thought in scene.thoughts])
-    return [
-        moment
-        for scene in story
-        for moment in (*_of_scene(lesson, scene), *_of_thoughts(lesson, scene, objections))
+    found = list(_loudest(lesson, story))
+    for scene in story:
+        found += [*_of_scene(lesson, scene), *_of_thoughts(lesson, scene, objections)]
+    return found
+
+
+def _loudest(lesson: Lesson, story: Sequence[SceneView]) -> Iterator[Moment]:
+    kept = [thought for scene in story for thought in scene.thoughts if thought.fate == "plan"]
+    (voice, most), (_next, fewer), *_rest = [
+        *Counter(t.by for t in kept).most_common(),
+        *[("", 0)] * 2,
     ]
+    if most > max(fewer, 1):
+        facts = {"voice": lesson.names[voice], "kept": str(most), "total": str(len(kept))}
+        quotes = tuple(_thought(lesson, t) for t in kept if t.by == voice)[-LONGEST_PLAN:]
+        yield Moment("loudest", _("The voice that won most"), 35, (0, 0), facts, quotes)
 
 
 def _of_scene(lesson: Lesson, scene: SceneView) -> Iterator[Moment]:
     plan = [thought for thought in scene.thoughts if thought.fate == "plan"][-LONGEST_PLAN:]
     quotes = _quotes(lesson, scene, plan, ending=True)
     about, facts = (scene.line, 0), {"scene": str(scene.number)}
+    for number, count in Counter(scene.spends).items():
+        fought = [thought for thought in scene.thoughts if thought.number == number]
+        tokens = ngettext("%d token", "%d tokens", count) % count
+        yield Moment(
+            "spent",
+            _("Tokens spent to force it"),
+            42 + 5 * count,
+            (scene.line, fought[0].line if fought else 1),
+            facts | {"tokens": tokens},
+            _quotes(lesson, scene, fought or plan),
+        )
+    for thought in plan:
+        if thought.text and thought.by != FAIR_VOICE:
+            # Marked apart from the thought itself: a retake is worth having even of a used one.
+            pivot, voice = (-scene.line, thought.line), {"voice": lesson.names[thought.by]}
+            weight = 20 + thought.resisted + (scene.consequences is not None)
+            yield Moment("pivot", "", weight, pivot, facts | voice, pivoted(quotes, thought.line))
     if scene.frozen:
         yield Moment("freeze", _("A freeze"), 40 + len(plan), about, facts, quotes)
     elif plan and scene.consequences is not None:
@@ -68,8 +109,7 @@ def _of_thoughts(lesson: Lesson, scene: SceneView, objections: str) -> Iterator[
         elif replaced := [old for old in scene.thoughts if old.overturned_by == thought.number]:
             both = _quotes(lesson, scene, [*replaced[-LONGEST_PLAN:], thought])
             yield Moment("overturned", _("A plan overturned"), 55, about, facts, both)
-        # Horatio's thoughts are fair already, which leaves little to ask about them.
-        weight = 0 if thought.by == "horatio" else 10 + (thought.fate == "plan")
+        weight = 0 if thought.by == FAIR_VOICE else 10 + (thought.fate == "plan")
         yield Moment("thought", "", weight, about, facts, quotes)
 
 
@@ -82,18 +122,20 @@ def _objections(thoughts: Sequence[ThoughtView]) -> str:
     return sentence % {"tried": tried, "stayed": stayed}
 
 
+def _thought(lesson: Lesson, t: ThoughtView) -> Quote:
+    name = lesson.names[t.by]
+    return Quote("thought", name, t.text, t.by, t.number, t.struck, fate(lesson, t), t.line)
+
+
 def _quotes(
     lesson: Lesson, scene: SceneView, thoughts: Sequence[ThoughtView], ending: bool = False
 ) -> tuple[Quote, ...]:
-    names = lesson.names
-    quotes = [Quote("scene", _("Scene %d") % scene.number, scene.text)]
-    quotes += [
-        Quote("thought", names[t.by], t.text, t.by, t.number, t.struck, fate(lesson, t), t.line)
-        for t in thoughts
-    ]
+    quotes = [Quote("scene", _("Scene %d") % scene.number, scene.text, line=scene.line)]
+    quotes += [_thought(lesson, thought) for thought in thoughts]
     note = _("%s froze") % lesson.lead if scene.frozen else ""
     if ending and scene.consequences is not None:
-        quotes.append(Quote("outcome", _("What really happened"), scene.consequences, note=note))
+        label, line = _("What really happened"), scene.consequences_line
+        quotes.append(Quote("outcome", label, scene.consequences, note=note, line=line))
     elif ending and not scene.open:
         quotes.append(Quote("fact", _("No ending"), _("The scene stopped here."), note=note))
     return tuple(quotes)

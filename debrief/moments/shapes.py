@@ -1,6 +1,8 @@
 from typing import Literal
 
+from django.utils.translation import gettext as _
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Quote(Struct, frozen=True):
@@ -14,6 +16,7 @@ class Quote(Struct, frozen=True):
     struck: bool = False
     note: str = ""
     line: int | None = None  # where the words stand in the log
+    pivot: bool = False  # the thought that a retake swaps
 
 
 class Passage(Struct, frozen=True):
@@ -30,5 +33,19 @@ class Moment(Struct, frozen=True):
     quotes: tuple[Quote, ...]
 
     @property
+    def key(self) -> str:
+        return f"{self.kind}-{self.about[0]}-{self.about[1]}"
+
+    @property
     def quotable(self) -> bool:
         return any(quote.text for quote in self.quotes if quote.kind != "scene")
+
+
+def pivoted(quotes: tuple[Quote, ...], line: int | None) -> tuple[Quote, ...]:
+    """A scene's quotes, with the thought on that line marked as the one to swap."""
+    return tuple(
+        replace(quote, pivot=True, note=_("Swap this one"))
+        if quote.kind == "thought" and quote.line == line
+        else quote
+        for quote in quotes
+    )

@@ -2,11 +2,19 @@ from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
-from debrief.moments.shapes import Moment, Passage, Quote
+from debrief.moments.shapes import Moment, Passage, Quote, pivoted
 from games.thought_police.views import FramedScene, QuestionView, Story, VerdictView
 from sessions_app.content.lesson import Lesson
 from sessions_app.wording import listed
 from sessions_app.wording import thought_police as wording
+
+FACTS = {
+    "pivot": ("scene", "voice"),
+    **dict.fromkeys(("said_thought", "price"), ("scene", "voice", "other")),
+    **dict.fromkeys(
+        ("innocent", "gained", "stayed_out"), ("round", "voice", "accusers", "bystanders")
+    ),
+}
 
 
 def _since(story: Story, base: int) -> tuple[list[FramedScene], list[VerdictView]]:
@@ -65,6 +73,10 @@ def _of_scene(lesson: Lesson, scene: FramedScene) -> Iterator[Moment]:
                 facts | {"voice": names[asked.of], "other": names[asked.by]},
                 _scene(lesson, scene, [asked]),
             )
+        if asked.thought:
+            quotes = pivoted(_scene(lesson, scene, [asked], ending=True), asked.answer_line)
+            about, voice = (-scene.line, asked.line), {"voice": names[asked.of]}
+            yield Moment("pivot", "", 20 + bool(scene.price), about, facts | voice, quotes)
     if price := scene.price:
         yield Moment(
             "price",

@@ -1,1 +1,1 @@
-"""One report document, and the formats that it is rendered in."""
+"""Reports. Each is built as data, laid out once as a document, and then rendered in any format."""

@@ -1,31 +1,100 @@
+"""What happened in one session, as data."""
+
 from collections import Counter
+from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from msgspec import Struct
 from msgspec.structs import replace
 
-from debrief.moments import counts, find_moments, transcript
+from debrief.kinds import Kind
+from debrief.moments import counts, key_moments, transcript
 from debrief.moments.shapes import Passage
-from debrief.reading import DebriefView, whole_debrief
-from debrief.reports.document import Figure, Person, Report, TableReport
+from debrief.reading import whole_debrief
+from debrief.reports.document import Figure
+from debrief.views import PhaseView, PromptView
 from people.models import Staff
 from sessions_app.access import run_session
 from sessions_app.log import history, store
-from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Device, Participant, Session, Stage
+from sessions_app.log.history import LogLine
+from sessions_app.log.snapshot import Snapshot
+from sessions_app.models import Mode, Participant, Session, Stage
 
 KEY_MOMENTS = 2
+
+
+class Person(Struct, frozen=True):
+    """Their counts leave out unnamed answers, and say nothing of how well anyone did."""
+
+    participant: int
+    name: str
+    student_id: str
+    section: str
+    table: int | None
+    roles: str
+    present: bool
+    attendance: str
+    moves: int
+    answers: int
+    comfort_before: int | None
+    comfort_after: int | None
+
+
+class TableReport(Struct, frozen=True):
+    number: int
+    moments: list[Passage]
+    transcript: list[Passage]
+    log: list[LogLine]
+
+
+class Report(Struct, frozen=True):
+    title: str
+    game: str
+    summary: str
+    skills: list[str]
+    organisation: str
+    group: str
+    facilitator: str
+    framework: str
+    held_at: datetime  # in the organisation's time zone
+    finished: bool
+    figures: list[Figure]
+    comfort: list[Figure]
+    people: list[Person]
+    lobby: list[PromptView]
+    phases: list[PhaseView]
+    tables: list[TableReport]
+    fiction_notice: str
+    named: bool = True
+
+    @property
+    def prompts(self) -> list[PromptView]:
+        return [*self.lobby, *(prompt for phase in self.phases for prompt in phase.prompts)]
+
+    @property
+    def tries(self) -> list[str]:
+        return [a.text for prompt in self.prompts if prompt.kind == Kind.TRY for a in prompt.given]
 
 
 def build_report(actor: Staff, session_id: UUID) -> Report:
     session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED, lock=False)
     organisation, scenario = session.group.organisation, session.lesson.scenario
     debrief = whole_debrief(session)
-    refs = store.tables_of(session)
-    tables = [_table(actor, ref) for ref in refs]
+    played = [store.read(ref) for ref in store.tables_of(session)]
+    tables = [
+        TableReport(
+            t.ref.number, key_moments(t, KEY_MOMENTS), transcript(t), history.read_log(actor, t.ref)
+        )
+        for t in played
+    ]
+    phases = [_as_reported(phase) for phase in debrief.phases if phase.reached]
+    prompts = [*debrief.lobby, *(prompt for phase in phases for prompt in phase.prompts)]
+    before, *_between, after = (p for p in debrief.prompts if p.kind == Kind.COMFORT)
+    with timezone.override(organisation.zone):
+        people = _people(session, played, tables, prompts, (before, after))
     return Report(
         title=scenario.title,
         game=session.lesson.title + (f" · {_('Rehearsal')}" if session.rehearsal else ""),
@@ -34,14 +103,14 @@ def build_report(actor: Staff, session_id: UUID) -> Report:
         organisation=organisation.name,
         group=session.group.name,
         facilitator=session.facilitator.name,
+        framework=debrief.framework,
         held_at=tables[0].log[0].at.astimezone(organisation.zone),
         finished=session.stage == Stage.ENDED,
-        figures=_figures(session, refs),
-        people=_people(session, debrief, tables),
-        phases=[
-            replace(phase, prompts=[replace(p, answers=p.given) for p in phase.prompts])
-            for phase in debrief.phases[: debrief.furthest + 1]
-        ],
+        figures=_figures(session, played, people),
+        comfort=[_comfort(_("Comfort before"), before), _comfort(_("Comfort after"), after)],
+        people=people,
+        lobby=debrief.lobby,
+        phases=phases,
         tables=tables,
         fiction_notice=_(
             "Scenes, thoughts and outcomes are fiction, spoken in role. "
@@ -50,68 +119,86 @@ def build_report(actor: Staff, session_id: UUID) -> Report:
     )
 
 
-def _table(actor: Staff, ref: TableRef) -> TableReport:
-    snapshot = store.read(ref)
-    best_of_kind: dict[str, Passage] = {}
-    for moment in find_moments(snapshot):
-        if moment.title:
-            best_of_kind.setdefault(moment.kind, Passage(moment.title, moment.quotes))
-    moments = list(best_of_kind.values())[:KEY_MOMENTS]
-    return TableReport(ref.number, moments, transcript(snapshot), history.read_log(actor, ref))
+def _as_reported(phase: PhaseView) -> PhaseView:
+    prompts = [
+        replace(
+            prompt, askings=[replace(each, others=()) for each in prompt.askings if each.moment]
+        )
+        for prompt in phase.prompts
+    ]
+    return replace(phase, prompts=prompts, script="", follow_ups=[], ready=[])
 
 
-def _figures(session: Session, refs: list[TableRef]) -> list[Figure]:
-    seconds = history.seconds_by_stage(refs[0], timezone.now())
-    count = session.participants.aggregate(all=Count("pk"), here=Count("pk", Q(absent=False)))
-    played: Counter[str] = Counter()
-    for ref in refs:
-        played.update(counts(store.read(ref)))
+def _figures(session: Session, played: list[Snapshot], people: list[Person]) -> list[Figure]:
+    seconds = history.seconds_by_stage(played[0].ref, timezone.now())
+    present = sum(person.present for person in people)
+    totals: Counter[str] = Counter()
+    for table in played:
+        totals.update(counts(table))
 
     def minutes(label: str, stage: Stage, planned: int) -> Figure:
         whole = round(seconds.get(stage, 0) / 60)
-        return Figure(label, _("%s min") % (whole or "<1"), _("of %d planned") % planned)
+        return Figure(label, whole, _("%d min") % whole, _("of %d planned") % planned)
 
     return [
         minutes(_("Play"), Stage.PLAY, session.play_minutes),
         minutes(_("Debrief"), Stage.DEBRIEF, session.debrief_minutes),
-        Figure(_("Students"), str(count["here"]), _("of %d listed") % count["all"]),
-        *(Figure(label, str(number), "") for label, number in played.items()),
+        Figure(_("Students"), present, str(present), _("of %d listed") % len(people)),
+        *(Figure(label, number, str(number)) for label, number in totals.items()),
     ]
 
 
-def _people(session: Session, debrief: DebriefView, tables: list[TableReport]) -> list[Person]:
+def _comfort(label: str, prompt: PromptView) -> Figure:
+    value = "–" if prompt.mean is None else str(prompt.mean)
+    return Figure(label, prompt.mean, value, _("of 5, n = %d") % prompt.count)
+
+
+def _people(
+    session: Session,
+    played: list[Snapshot],
+    tables: list[TableReport],
+    prompts: list[PromptView],
+    comfort: tuple[PromptView, PromptView],
+) -> list[Person]:
     answers = Counter(
         participant
-        for phase in debrief.phases
-        for prompt in phase.prompts
+        for prompt in prompts
+        if prompt.kind != Kind.COMFORT and not prompt.unnamed
         for participant in {answer.participant for answer in prompt.given}
     )
-    moves = Counter(line.participant for table in tables for line in table.log)
-    names = {
-        table.table_id: table.lesson.names for table in map(store.read, store.tables_of(session))
-    }
-    participants = session.participants.prefetch_related("seats").annotate(
-        joined=Exists(Device.objects.filter(participant=OuterRef("pk")))
-    )
-    return [
-        Person(
+    entered = Counter(line.participant for table in tables for line in table.log if line.move)
+    by_seat = Counter((table.number, line.seat) for table in tables for line in table.log)
+    names = {table.table_id: table.lesson.names for table in played}
+    before, after = ({a.participant: int(a.text) for a in prompt.given} for prompt in comfort)
+
+    def row(person: Participant) -> Person:
+        number, seats = person.table.number if person.table else None, person.seats.all()
+        # With a scribe, who tapped says nothing, so a move counts for whoever had that part.
+        for_parts = sum(by_seat[number or 0, seat.role] for seat in seats)
+        return Person(
+            participant=person.pk,
             name=person.name,
-            roles=", ".join(names[seat.table_id][seat.role] for seat in person.seats.all()),
+            student_id=person.student.external_id,
+            section=person.student.section,
+            table=number,
+            roles=", ".join(names[seat.table_id][seat.role] for seat in seats),
+            present=not person.absent,
             attendance=_attendance(person),
-            moves=moves[person.pk],
+            moves=entered[person.pk] if session.mode == Mode.EACH else for_parts,
             answers=answers[person.pk],
+            comfort_before=before.get(person.pk),
+            comfort_after=after.get(person.pk),
         )
-        for person in participants
-    ]
+
+    listed = session.participants.select_related("student", "table").prefetch_related("seats")
+    return [row(person) for person in listed]
 
 
 def _attendance(person: Participant) -> str:
+    times = {_("Arrived at %s"): person.arrived_at, _("Left at %s"): person.left_at}
     notes = [
         sentence % date_format(timezone.localtime(moment), "H:i")
-        for sentence, moment in (
-            (_("Arrived at %s"), person.arrived_at),
-            (_("Left at %s"), person.left_at),
-        )
+        for sentence, moment in times.items()
         if moment
     ]
     return _("Absent") if person.absent else ", ".join(notes) or _("Present")

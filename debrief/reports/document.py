@@ -1,47 +1,78 @@
-"""Every page and file shows this one document, so their numbers cannot disagree."""
+"""Every page and file shows one of these, so their numbers cannot disagree."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
 
 from msgspec import Struct
 
-from debrief.moments.shapes import Passage
-from debrief.reading import PhaseView
-from sessions_app.log.history import LogLine
+from debrief.moments.shapes import Quote
+from debrief.views import Bar
+
+Cell = str | int | float | None
 
 
 class Figure(Struct, frozen=True):
     label: str
+    number: float | None
     value: str
-    note: str
+    note: str = ""
 
 
-class Person(Struct, frozen=True):
+class Block(Struct, frozen=True, tag_field="block", tag=str.lower):
+    pass
+
+
+class Heading(Block, frozen=True):
+    text: str
+    level: int = 1
+
+
+class Text(Block, frozen=True):
+    text: str
+    style: Literal["", "quiet", "strong", "lead"] = ""  # the last two introduce what follows
+
+
+class Figures(Block, frozen=True):
+    figures: Sequence[Figure]
+
+
+class Grid(Block, frozen=True):
+    """The first cell of a row names it. With no columns, it is a list of who said what."""
+
+    rows: Sequence[Sequence[Cell]]
+    columns: Sequence[str] = ()
+
+
+class Chart(Block, frozen=True):
+    label: str
+    bars: Sequence[Bar]
+
+
+class Quotes(Block, frozen=True):
+    """Fiction, and labelled so wherever it is rendered."""
+
+    quotes: Sequence[Quote]
+
+
+class NewPage(Block, frozen=True):
+    pass
+
+
+class Sheet(Struct, frozen=True):
     name: str
-    roles: str
-    attendance: str
-    moves: int
-    answers: int
+    rows: list[dict[str, Cell]]
 
 
-class TableReport(Struct, frozen=True):
-    number: int
-    moments: list[Passage]
-    transcript: list[Passage]
-    log: list[LogLine]
+class Document(Struct, frozen=True):
+    """Blocks are for reading, sheets for spreadsheets and data for programs."""
 
-
-class Report(Struct, frozen=True):
+    kind: str
     title: str
-    game: str
-    summary: str
-    skills: list[str]
-    organisation: str
-    group: str
-    facilitator: str
-    held_at: datetime  # in the organisation's time zone
-    finished: bool
-    figures: list[Figure]
-    people: list[Person]
-    phases: list[PhaseView]
-    tables: list[TableReport]
-    fiction_notice: str
+    byline: str
+    author: str
+    day: date
+    footer: str
+    blocks: list[Block]
+    sheets: list[Sheet]
+    data: object

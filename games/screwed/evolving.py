@@ -66,6 +66,8 @@ def _evolve_scene(scene: Scene, event: Event, line: int) -> Scene:
         case events.Settled() if scene.contest:
             thoughts = tuple(_settled(thought, scene.contest, event) for thought in scene.thoughts)
             return replace(scene, thoughts=thoughts, contest=None, frozen_by=event.frozen_by)
+        case events.Rerolled() if scene.contest:
+            scene = replace(scene, spends=(*scene.spends, scene.contest.thought))
     assert scene.contest
     return replace(scene, contest=_evolve_contest(scene.contest, event, line))
 

@@ -73,6 +73,7 @@ class Scene(Struct, frozen=True):
     timed_out: bool = False
     frozen_by: str | None = None
     consequences_line: int | None = None
+    spends: tuple[int | None, ...] = ()  # for each token spent, the thought that was at stake
 
     @property
     def plan(self) -> list[Thought]:

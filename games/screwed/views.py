@@ -30,6 +30,8 @@ class SceneView(Struct, frozen=True):
     frozen: bool
     timed_out: bool
     consequences: str | None  # None while open, and if it was abandoned
+    consequences_line: int | None
+    spends: tuple[int | None, ...]
 
 
 class ContestView(Struct, frozen=True):
@@ -88,6 +90,8 @@ def _scene(state: State, scene: Scene, number: int, words: Words) -> SceneView:
         frozen=scene.frozen,
         timed_out=scene.timed_out,
         consequences=None if closing is None else typed_at(words, closing),
+        consequences_line=closing,
+        spends=scene.spends,
     )
 
 

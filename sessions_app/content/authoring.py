@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied
@@ -40,8 +40,11 @@ def edit_scenario(actor: Staff, scenario_id: str, data: object) -> Scenario:
 
 def copy_scenario(actor: Staff, scenario_id: str) -> Scenario:
     source = get_scenario(actor, scenario_id)
-    title = _("%s (my copy)") % source.title[: TITLE_LIMIT - 20]
-    return write_scenario(actor, portable(source) | {"title": title})
+    return write_scenario(actor, portable(source) | {"title": copy_title(source.title)})
+
+
+def copy_title(title: str) -> str:
+    return _("%s (my copy)") % title[: TITLE_LIMIT - 20]
 
 
 def delete_scenario(actor: Staff, scenario_id: str) -> None:
@@ -60,8 +63,8 @@ def import_scenario(actor: Staff, file: IO[bytes]) -> Scenario:
     return write_scenario(actor, data)
 
 
-def portable(scenario: Scenario) -> dict[str, object]:
-    data: dict[str, object] = msgspec.to_builtins(scenario)
+def portable(content: msgspec.Struct) -> dict[str, object]:
+    data: dict[str, object] = msgspec.to_builtins(content)
     del data["id"]
     return data
 
@@ -72,12 +75,15 @@ def get_own(actor: Staff, scenario_id: str) -> OwnScenario:
     return OwnScenario.objects.get(pk=scenario_id)
 
 
+def cleaned(data: object, shape: Any) -> Any:
+    tidy = reworded(msgspec.convert(data, shape), lambda text: clean_text(text, PASSAGE_LIMIT))
+    # Read again, because cleaning can leave a required piece of text empty.
+    return msgspec.convert(msgspec.to_builtins(tidy), shape)
+
+
 def _checked(actor: Staff, data: object) -> Mapping[str, object]:
     try:
-        typed: Scenario = msgspec.convert(data, Scenario)
-        cleaned = reworded(typed, lambda text: clean_text(text, PASSAGE_LIMIT))
-        # Read again, because cleaning can leave a required piece of text empty.
-        scenario: Scenario = msgspec.convert(msgspec.to_builtins(cleaned), Scenario)
+        scenario: Scenario = cleaned(data, Scenario)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Invalid(_("Aside couldn’t read that scenario (%s).") % error) from error
     if scenario.ages[0] > scenario.ages[1]:

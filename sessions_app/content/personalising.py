@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import TypeVar
 
 import msgspec
@@ -42,6 +43,8 @@ def reworded(content: Content, change: Callable[[str], str]) -> Content:
 
     def walk(value: object) -> object:
         match value:
+            case Enum():
+                return value
             case str():
                 return change(value)
             case tuple():

@@ -86,6 +86,12 @@ def read(ref: TableRef) -> Snapshot:
     return snapshot
 
 
+def forget(session_id: UUID) -> None:
+    with _cache_lock:
+        for ref in [ref for ref in _cache if ref.session_id == session_id]:
+            del _cache[ref]
+
+
 def append(
     ref: TableRef,
     actor: Actor,

@@ -15,7 +15,7 @@ OWNED = [
 ]
 FOR_STUDENTS = (
     "<int:number>/", "<int:number>/pause/", "moves/", "debrief/", "<int:prompt_id>/", "<str:seat>/",
-    "step-out/",
+    "step-out/", "ready/",
 )  # fmt: skip
 
 
@@ -27,7 +27,8 @@ def call(lesson):
         "name": "x", "names": "x", "preferred_name": "x", "minutes": 1, "open": True, "line": 1,
         "attendance": "here", "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
         "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
-        "number": 1,
+        "number": 1, "values": [], "mode": "table", "prompt": 1, "moment": None, "counts": [],
+        "framework": "gibbs",
     }  # fmt: skip
     return lambda client, method, route: (
         getattr(client, method)(fill(route), None if method == "get" else body).status_code
@@ -38,7 +39,7 @@ def test_no_route_gives_one_persons_things_to_another(call, api, stranger):
     outsider = Lesson(stranger).open().start().keys["Ana"]
     for method, route in OWNED:
         assert call(api(), method, route) == 401, route
-        assert call(api(stranger), method, route) == 404, route
+        assert call(api(stranger), method, route) == (403 if "ready/" in route else 404), route
         assert call(api(outsider), method, route) in (403, 404), route
 
 

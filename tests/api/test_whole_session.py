@@ -45,8 +45,8 @@ def test_a_whole_session_from_first_account_to_report(transactional_db, api):
     assert call(teacher, "post", moves, by="gm", move="end")["stage"] == "debrief"
 
     prompt = call(teacher, "put", f"{here}/debrief/phase/", position=2)["phases"][2]["prompts"][0]
-    assert "Dance in it." in [quote["text"] for quote in prompt["quotes"]]
-    call(ana, "put", f"{here}/debrief/answers/{prompt['id']}/", text="He got wet.")
+    assert "Dance in it." in [quote["text"] for quote in prompt["askings"][0]["quotes"]]
+    call(ana, "put", f"{here}/debrief/answers/{prompt['id']}/", values=["He got wet."])
     call(teacher, "post", f"{here}/end/")
     assert (
         len([line for line in call(teacher, "get", f"{here}/tables/1/log/") if line["move"]]) == 4
@@ -58,7 +58,7 @@ def test_a_whole_session_from_first_account_to_report(transactional_db, api):
     make_export(export["id"])
     assert call(teacher, "get", f"exports/{export['id']}/")["percent"] == 100
     file = teacher.get(f"/api/v1/exports/{export['id']}/file/", HTTP_ACCEPT="text/csv")
-    assert "He got wet." in file.text
+    assert "He got wet." in file.getvalue().decode()
 
     assert teacher.delete("/api/v1/tokens/current/").status_code == 204
     assert teacher.get("/api/v1/groups/").status_code == 401

@@ -16,4 +16,6 @@ def test_it_writes_the_sample_schools_exports_and_touches_no_real_data(tmp_path)
     assert "A seat at lunch" in text
     assert "What really happened" in " ".join(text.split())
     assert "own answer" in (tmp_path / "out/class/report.csv").read_text("utf-8")
+    written = {path.name for path in (tmp_path / "out/class").iterdir()}
+    assert written == {f"report.{format}" for format in ("pdf", "docx", "xlsx", "csv", "json")}
     assert not (tmp_path / "real").exists()

@@ -92,7 +92,7 @@ def test_a_facilitator_and_three_students_go_from_first_run_to_the_pdf(server, d
         if step == 3:
             sees(ana, "Just sit down.")
             ana.locator(".current textarea").fill("Nobody minded.")
-            teacher.get_by_label("What the group said").fill("He guessed wrong.")
+            teacher.get_by_label("What the group said").first.fill("He guessed wrong.")
             sees(teacher, "1 of 3 have answered")
             check_page(teacher)
             check_page(ben)
@@ -106,7 +106,7 @@ def test_a_facilitator_and_three_students_go_from_first_run_to_the_pdf(server, d
     text = " ".join(page.extract_text() for page in PdfReader(download.value.path()).pages)
     for expected in ("Zoë", "I could ask if it is free.", "Nobody minded.", "He guessed wrong."):
         assert expected in text
-    teacher.get_by_role("link", name="Log").click()
+    teacher.get_by_role("link", name="Log", exact=True).click()
     sees(teacher, "Horatio challenged the plan with thought 3.")
     check_page(teacher)
     teacher.goto(f"{server.url}/api/v1/")
@@ -164,4 +164,4 @@ def test_a_facilitator_runs_the_table_from_one_screen_with_real_dice(server, dev
     teacher.get_by_label("Ben", exact=True).fill("Amused")
     expect(teacher.locator("[data-state=saved]")).to_be_visible()
     teacher.goto(teacher.url.replace("/run/", "/report/"))
-    expect(teacher.locator(".answers")).to_have_text("Ben scribed Amused")
+    sees(teacher, "Ben (scribed): Amused")

@@ -1,82 +1,98 @@
-import csv
+import errno
 import io
+import json
+import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
+from django.utils import timezone
 
 from debrief import exporting
-from debrief.answering import save_answer
-from debrief.leading import go_to_phase
 from debrief.models import Export
-from debrief.reports.building import build_report
-from people.refusals import Refused
-from sessions_app import clock, stages
-
-AWKWARD = {"Ana": "=) fun", "Ben": "- I felt\x0bcalm", "Cy": 'a < b & c #panic("x") *Zoë*'}
+from debrief.reports.formats import RENDERERS
+from people.refusals import Invalid, Refused
+from sessions_app import attendance, stages
+from sessions_app.log import store
+from tests.cast import Lesson
+from tests.debrief.files import FORMATS, text_of
 
 
 @pytest.fixture
 def finished(wait, lesson):
-    lesson.play_scene()
-    wait(600)
-    clock.pause(lesson.teacher, lesson.id)
-    wait(300)
-    feel = lesson.debrief().phases[1].prompts[0].id
-    go_to_phase(lesson.teacher, lesson.id, 1)
-    for name, text in AWKWARD.items():
-        save_answer(lesson.players[name], lesson.id, feel, text)
-    wait(180)
-    stages.end_session(lesson.teacher, lesson.id)
+    stages.end_session(lesson.teacher, lesson.play_scene().id)
     return lesson
 
 
-def content(lesson, format):
-    export = exporting.request_export(lesson.teacher, lesson.id, format)
-    exporting.make_export(export.pk)
-    return exporting.finished_export(lesson.teacher, export.pk).as_download().content
+@pytest.fixture
+def term(teacher, reach, answer):
+    """Three weeks of one group, with Dee away for the last."""
+    first = Lesson(teacher, starts_at=timezone.now() - timedelta(weeks=3))
+    weeks = [first] + [first.again(starts_at=timezone.now() - timedelta(weeks=n)) for n in (2, 1)]
+    for number, lesson in enumerate(weeks):
+        lesson.open()
+        if number == 2:
+            attendance.mark(teacher, lesson.id, lesson.participant("Dee").pk, "absent")
+        answer(lesson, reach(lesson.start(), "try"), "Ana", f"Plan {number} with Ben")
+        stages.end_session(teacher, lesson.id)
+    today = timezone.now().date()
+    return {"group": first.group.pk, "first_day": today - timedelta(days=18), "last_day": today}
 
 
-def test_the_report_counts_what_really_happened(finished):
-    report = build_report(finished.teacher, finished.id)
-    assert [(figure.value, figure.note) for figure in report.figures] == [
-        ("10 min", "of 30 planned"),
-        ("3 min", "of 30 planned"),
-        ("4", "of 4 listed"),
-        ("1", ""),
-        ("3", ""),
-        ("1", ""),
+def test_a_group_report_covers_just_its_dates(teacher, term, made):
+    def report(format, **more):
+        return made(exporting.request_range(teacher, kind="group", format=format, **term, **more))
+
+    data = json.loads(report("json"))
+    assert [held["present"] for held in data["sessions"]] == [4, 3]
+    assert [(p["name"], p["attended"], p["listed"]) for p in data["people"]][-1] == ("Dee", 1, 2)
+    for format in FORMATS:
+        assert "Plan 2 with Ben" in text_of(format, report(format))
+    unnamed = json.loads(report("json", named=False))["people"]
+    assert [person["name"] for person in unnamed] == [f"Student {n}" for n in (1, 2, 3, 4)]
+    assert "Plan 2 with [name]" in str(unnamed)
+
+
+def test_a_bundle_has_a_file_for_each_session_and_keeps_none_in_memory(
+    teacher, stranger, term, made
+):
+    theirs = Lesson(stranger).open().start()
+    stages.end_session(stranger, theirs.id)
+    store._cache.clear()
+    export = exporting.request_range(teacher, kind="bundle", format="csv", **term | {"group": None})
+    bundle = zipfile.ZipFile(io.BytesIO(made(export)))
+    plans = [
+        text_of("csv", bundle.read(name)).partition("Plan ")[2][0] for name in bundle.namelist()
     ]
-    assert [(person.name, person.moves, person.answers) for person in report.people] == [
-        ("Ana", 2, 1),
-        ("Ben", 1, 1),
-        ("Cy", 2, 1),
-        ("Dee", 0, 0),
-    ]
+    assert plans == ["1", "2"]
+    assert not store._cache
+    with pytest.raises(Invalid, match="No session"):
+        exporting.request_range(
+            stranger,
+            kind="bundle",
+            format="csv",
+            group=None,
+            first_day=term["first_day"],
+            last_day=term["first_day"],
+        )
 
 
-def test_the_pdf_prints_typed_text_as_text_and_labels_the_fiction(finished):
-    pages = PdfReader(io.BytesIO(content(finished, "pdf"))).pages
-    text = " ".join(" ".join(page.extract_text() for page in pages).split())
-    for expected in (AWKWARD["Cy"], "Pretend it is not mine.", "Pushed away by Romeo", "fiction"):
-        assert expected in text
-    assert "Ana Sample" not in text
+def test_a_download_needs_its_owners_sign_in(finished, exported, browser_of, stranger):
+    content, url = exported(finished, "csv"), f"/exports/{Export.objects.get().pk}/file/"
+    assert browser_of(finished.teacher).get(url).getvalue() == content
+    assert browser_of().get(url).url.startswith("/sign-in/")
+    assert browser_of(stranger).get(url).status_code == 404
 
 
-def test_the_csv_has_no_formulas_and_keeps_accents(finished):
-    raw = content(finished, "csv")
-    assert raw.startswith(b"\xef\xbb\xbf")
-    rows = list(csv.DictReader(io.StringIO(raw.decode("utf-8-sig"))))
-    answers = [row["text"] for row in rows if row["part"] == "debrief"]
-    assert answers == ["'=) fun", "'- I felt\ncalm", AWKWARD["Cy"]]
-    struck = next(row for row in rows if row["text"] == "Pretend it is not mine.")
-    assert (struck["fate"], struck["text_is"]) == ("Pushed away by Romeo", "fiction, in role")
+def test_a_failed_export_says_why_and_can_be_tried_again(finished, exported, made, monkeypatch):
+    def full_disk(document):
+        raise OSError(errno.ENOSPC, "")
 
-
-def test_a_failed_export_says_so(finished, monkeypatch):
-    monkeypatch.setitem(exporting.RENDERERS, "pdf", lambda report: 1 / 0)
-    with pytest.raises(Refused, match="couldn’t be made"):
-        content(finished, "pdf")
+    with monkeypatch.context() as patch:
+        patch.setitem(RENDERERS, "pdf", full_disk)
+        with pytest.raises(Refused, match="No space left"):
+            exported(finished, "pdf")
+    assert made(exporting.retry(finished.teacher, Export.objects.get().pk)).startswith(b"%PDF")
 
 
 def test_an_export_cut_off_by_a_restart_is_made_again(finished, wait, monkeypatch):
@@ -90,8 +106,8 @@ def test_an_export_cut_off_by_a_restart_is_made_again(finished, wait, monkeypatc
     assert exporting.get_export(finished.teacher, export.pk).percent == 100
 
 
-def test_files_are_deleted_after_a_day(finished, wait):
-    content(finished, "csv")
+def test_files_are_deleted_after_a_day(finished, exported, wait):
+    exported(finished, "csv")
     path = Path(Export.objects.get().file.path)
     exporting.delete_expired()
     assert path.exists()

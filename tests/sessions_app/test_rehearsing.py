@@ -40,7 +40,7 @@ def test_practice_players_need_only_a_host_and_their_game_replays(teacher, wait,
         wait(2)
     go_to_phase(teacher, ref.session_id, 2)
     (prompt,) = read_debrief(teacher, ref.session_id).phases[2].prompts
-    assert (len(prompt.answers), any(quote.text for quote in prompt.quotes[1:])) == (4, True)
+    assert (len(prompt.answers), any(quote.text for quote in prompt.at(1).quotes[1:])) == (4, True)
 
     stages.end_games(teacher, ref.session_id)
     script = msgspec.json.decode(msgspec.json.encode(export_script(teacher, ref)), type=Script)

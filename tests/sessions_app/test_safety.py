@@ -4,6 +4,7 @@ from django.http import Http404
 
 from debrief.reports.building import build_report
 from debrief.reports.formats import RENDERERS
+from debrief.reports.session import session_document
 from people.refusals import Invalid, Refused
 from sessions_app import moderating, pairing, playing, safety
 from sessions_app.log import history
@@ -71,7 +72,7 @@ def test_hidden_or_skipped_words_never_come_back(lesson, teacher, way):
         safety.skip(ana, lesson.ref, way.split()[1])
     shown = [screen(lesson, ana), screen(lesson, teacher), str(lesson.debrief())]
     report = build_report(teacher, lesson.id)
-    shown += [str(report), RENDERERS["csv"](report).decode()]
+    shown += [str(report), RENDERERS["csv"](session_document(report)).decode()]
     assert not any(words in text for text in shown)
     assert ("Catch it!" in str(report)) == (way != "skip scene")
     assert words in str(history.read_log(teacher, lesson.ref, with_hidden=True))

@@ -80,7 +80,7 @@ def test_the_feed_names_no_student_and_can_be_revoked(teacher, browser_of):
     groups.update_group(teacher, therapy.group.pk, name="Anxiety group")
     Lesson(teacher, names="Eve")
     summaries = sorted(event["summary"] for event in events(teacher).values())
-    assert summaries == ["Aside session", "Aside session", "Sample group: A Seat at Lunch"]
+    assert summaries == ["Aside session", "Aside session", "Sample group: A seat at lunch"]
     address = f"/calendar/{teacher.feed_key}.ics"
     assert browser_of().get(address).status_code == 200
     assert browser_of(REMOTE_ADDR="192.0.2.9").get(address).status_code == 404

@@ -115,12 +115,12 @@ def test_the_clock_stops_a_game_which_goes_on_next_time_with_its_secret(table, t
 def test_a_reveal_in_the_debrief_rewords_only_the_phases_still_to_come(teacher):
     table = Suspects(teacher, options={"telepaths": "maybe"}).open().start().deal([])
     table.play_round().move("host", "verdict", coins=["tails"] * 4)
-    assert "never had the Gift" not in table.debrief().phases[3].prompts[0].text
+    assert "never had the Gift" not in table.debrief().phases[3].prompts[0].at(1).text
     leading.go_to_phase(teacher, table.id, 1)
     reached = table.debrief().phases[1]
     leading.reveal(teacher, table.id)
     assert table.debrief().phases[1] == reached
-    assert "accused Dev, who never had the Gift" in table.debrief().phases[3].prompts[0].text
+    assert "accused Dev, who never had the Gift" in table.debrief().phases[3].prompts[0].at(1).text
 
 
 def test_bills_story_goes_on_with_its_tokens(teacher):

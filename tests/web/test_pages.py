@@ -49,10 +49,10 @@ def test_a_list_of_names_that_could_be_read_two_ways_is_not_saved(teacher, brows
 
 def test_there_is_no_qr_code_until_it_leads_somewhere(lobby, browser_of, monkeypatch):
     client, run = browser_of(lobby.teacher), f"/sessions/{lobby.id}/run/"
-    assert "<svg" not in client.get(run).text
+    assert "QR code" not in client.get(run).text
     monkeypatch.setattr(network, "addresses", lambda: ["http://192.0.2.1:8000"])
     page = client.get(run).text
-    assert "<svg" in page
+    assert "QR code" in page
     assert "192.0.2.1:8000/join" in page
 
 

@@ -2,11 +2,10 @@
 
 import re
 
-import msgspec
 import pytest
 
-from debrief.reports.building import build_report
 from debrief.reports.formats import RENDERERS
+from debrief.reports.session import report_for, session_document
 from people.tokens import issue_token
 from sessions_app import playing, stages
 from sessions_app.actors import SharedScreen
@@ -53,8 +52,8 @@ def record(lobby, telepath, browser_of):
     for step in steps:
         step()
         sent += everything_sent(lobby, browser_of)
-    report = build_report(lobby.teacher, lobby.id)
-    sent += [msgspec.json.encode(report), *(render(report) for render in RENDERERS.values())]
+    report = session_document(report_for(lobby.teacher, lobby.id))
+    sent += [render(report) for render in RENDERERS.values()]
     stages.end_games(lobby.teacher, lobby.id)
     return sent, everything_sent(lobby, browser_of)
 

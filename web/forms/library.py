@@ -11,17 +11,18 @@ from people.refusals import Invalid
 from sessions_app.content import scenario as limits
 from sessions_app.content.editions import edition_of
 from sessions_app.content.scenario import SKILLS
+from web.forms.fields import LinesField, NamedLinesField, text_field
 
 Data = dict[str, Any]
 
 
-def _games() -> list[tuple[str, Any]]:
+def game_choices() -> list[tuple[str, Any]]:
     return [("", _("Both")), *((game, edition_of(game).title) for game in GAMES)]
 
 
 class FilterForm(forms.Form):
     search = forms.CharField(label=_("Words"), required=False, widget=forms.SearchInput)
-    game = forms.ChoiceField(label=_("Game"), required=False, choices=_games)
+    game = forms.ChoiceField(label=_("Game"), required=False, choices=game_choices)
     skill = forms.ChoiceField(
         label=_("Skill"), required=False, choices=[("", _("Any")), *SKILLS.items()]
     )
@@ -36,48 +37,9 @@ class ImportForm(forms.Form):
     )
 
 
-def _text(label: Any, limit: int, rows: int = 1, **more: Any) -> forms.CharField:
-    widget = forms.Textarea({"rows": rows}) if rows > 1 else forms.TextInput()
-    return forms.CharField(label=label, max_length=limit, widget=widget, **more)
-
-
-class LinesField(forms.Field):
-    def __init__(self, label: Any, help_text: Any = None) -> None:
-        help_text = help_text or _("One on each line.")
-        widget = forms.Textarea({"rows": 3})
-        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
-
-    def prepare_value(self, value: Any) -> Any:
-        return value if isinstance(value, str | None) else "\n".join(value)
-
-    def to_python(self, value: Any) -> Any:
-        lines = [line.strip() for line in (value or "").splitlines() if line.strip()]
-        if len(lines) > limits.LIST_LIMIT or max(map(len, lines), default=0) > limits.LINE_LIMIT:
-            message = _("Give up to %(lines)d lines, of up to %(length)d characters each.")
-            sizes = {"lines": limits.LIST_LIMIT, "length": limits.LINE_LIMIT}
-            raise forms.ValidationError(message % sizes)
-        return lines
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return bool(initial or (data or "").strip())
-
-
-class NamedLinesField(LinesField):
-    def prepare_value(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            value = [f"{name}: {text}" for name, text in value.items()]
-        return super().prepare_value(value)
-
-    def to_python(self, value: Any) -> Any:
-        pairs = [[part.strip() for part in line.split(":", 1)] for line in super().to_python(value)]
-        if not all(len(pair) == 2 and all(pair) for pair in pairs):
-            raise forms.ValidationError(_("Start each line with a name and a colon."))
-        return dict(pairs)
-
-
 class OutlineForm(forms.Form):
-    title = _text(_("Title"), limits.TITLE_LIMIT)
-    summary = _text(_("In a sentence"), limits.LINE_LIMIT, 2)
+    title = text_field(_("Title"), limits.TITLE_LIMIT)
+    summary = text_field(_("In a sentence"), limits.LINE_LIMIT, 2)
     youngest = forms.IntegerField(
         label=_("Youngest age"), min_value=limits.YOUNGEST, max_value=limits.OLDEST, initial=11
     )
@@ -87,12 +49,12 @@ class OutlineForm(forms.Form):
     skills = forms.MultipleChoiceField(
         label=_("Skills"), choices=SKILLS, required=False, widget=forms.CheckboxSelectMultiple
     )
-    content_note = _text(_("What it touches on"), limits.LINE_LIMIT, 2, required=False)
+    content_note = text_field(_("What it touches on"), limits.LINE_LIMIT, 2, required=False)
     questions = LinesField(_("Questions for the debrief"))
 
 
 class CastOutlineForm(OutlineForm):
-    setting = _text(_("The setting"), limits.PASSAGE_LIMIT, 3, required=False)
+    setting = text_field(_("The setting"), limits.PASSAGE_LIMIT, 3, required=False)
 
 
 class Part(forms.Form):
@@ -115,7 +77,7 @@ class SceneForm(Part):
         "and verbs as [is/are]. Empty a scene’s boxes to remove it."
     )
 
-    text = _text(_("The problem"), limits.PASSAGE_LIMIT, 4)
+    text = text_field(_("The problem"), limits.PASSAGE_LIMIT, 4)
     consequences = LinesField(_("Ways it could turn out"))
     thoughts = NamedLinesField(
         _("What practice players say"), _("Optional. One on each line, as “romeo: Just do it.”")
@@ -129,11 +91,11 @@ class CharacterForm(Part):
         "few, so the easy way is to relate everyone to the first."
     )
 
-    name = _text(_("Name"), limits.TITLE_LIMIT)
-    trait = _text(_("In two or three words"), limits.TITLE_LIMIT)
-    description = _text(_("In a sentence"), limits.LINE_LIMIT)
-    fear = _text(_("Fear"), limits.LINE_LIMIT)
-    hope = _text(_("Hope"), limits.LINE_LIMIT)
+    name = text_field(_("Name"), limits.TITLE_LIMIT)
+    trait = text_field(_("In two or three words"), limits.TITLE_LIMIT)
+    description = text_field(_("In a sentence"), limits.LINE_LIMIT)
+    fear = text_field(_("Fear"), limits.LINE_LIMIT)
+    hope = text_field(_("Hope"), limits.LINE_LIMIT)
     ties = NamedLinesField(_("Relationships"), _("One on each line, as “Nan: her favourite”."))
 
 
@@ -141,8 +103,8 @@ class IdeaForm(Part):
     singular, plural = _("Idea"), _("Ideas for scenes")
     advice = _("Each should work for any of the characters.")
 
-    text = _text(_("Where it happens"), limits.PASSAGE_LIMIT)
-    drive = _text(_("What they want"), limits.LINE_LIMIT)
+    text = text_field(_("Where it happens"), limits.PASSAGE_LIMIT)
+    drive = text_field(_("What they want"), limits.LINE_LIMIT)
 
 
 _LAYOUTS: dict[str, tuple[type[OutlineForm], dict[str, type[Part]]]] = {

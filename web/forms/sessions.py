@@ -13,6 +13,7 @@ from sessions_app.content import library
 from sessions_app.content.personalising import LEAD
 from sessions_app.models import Mode, Session, Timing
 from sessions_app.planning import LEAD_LIMIT, MAX_MINUTES, MIN_MINUTES, STANDARD_MINUTES
+from web.forms.fields import date_field, tick_field
 
 
 def _minutes(label: Any, initial: int = STANDARD_MINUTES, least: int = MIN_MINUTES) -> forms.Field:
@@ -21,17 +22,8 @@ def _minutes(label: Any, initial: int = STANDARD_MINUTES, least: int = MIN_MINUT
     )
 
 
-def _tick(label: Any) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
-
-
 def _choice(label: Any, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, required=False)
-
-
-def _date(label: Any, required: bool = False) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, widget=widget, required=required)
 
 
 def _time(label: Any, required: bool = False) -> forms.TimeField:
@@ -45,7 +37,7 @@ def _moment(day: date, hour: time) -> datetime:
 
 
 class WhenForm(forms.Form):
-    date = _date(_("Date"), required=True)
+    date = date_field(_("Date"), required=True)
     time = _time(_("Time"), required=True)
 
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
@@ -75,10 +67,10 @@ class TimingForm(WhenForm):
     play_minutes = _minutes(_("Minutes of play"))
     debrief_minutes = _minutes(_("Minutes of debrief"))
     ends_by = _time(_("The bell, if any"))
-    debrief_at = _date(_("Day of the debrief"))
+    debrief_at = date_field(_("Day of the debrief"))
     mode = _choice(_("Devices"), Mode.choices)
-    real_dice = _tick(_("Use real dice or coins, and type in how they fall"))
-    relaxed = _tick(_("A relaxed pace, with no countdowns on moves"))
+    real_dice = tick_field(_("Use real dice or coins, and type in how they fall"))
+    relaxed = tick_field(_("A relaxed pace, with no countdowns on moves"))
 
     def clean(self) -> dict[str, Any]:
         plan = super().clean()
@@ -90,7 +82,9 @@ class TimingForm(WhenForm):
         return plan
 
     def offer_the_rest(self) -> None:
-        self.fields["rest"] = _tick(_("Give the rest of the series this day, time and timing too"))
+        self.fields["rest"] = tick_field(
+            _("Give the rest of the series this day, time and timing too")
+        )
 
 
 class ScheduleForm(TimingForm):
@@ -102,7 +96,7 @@ class ScheduleForm(TimingForm):
         label=_("The lead’s name"), max_length=LEAD_LIMIT, initial=LEAD, required=False
     )
     pronouns = _choice(_("Pronouns"), {"he": _("he"), "she": _("she"), "they": _("they")})
-    plain_voices = _tick(_("Voices without personalities"))
+    plain_voices = tick_field(_("Voices without personalities"))
     turn_order = _choice(
         _("Who speaks when"),
         {"free": _("Anyone, any time"), "round": _("In turn"), "shuffled": _("In turn, shuffled")},
@@ -122,10 +116,12 @@ class ScheduleForm(TimingForm):
             "unknown": _("Anything up to half"),
         },
     )
-    repeat_until = _date(_("Repeat weekly until"))
-    same_scenario = _tick(_("Keep this scenario every week, instead of taking the library’s next"))
-    entangled = _tick(_("Each fear and hope names another character"))
-    lone_accuser = _tick(_("One accuser is enough"))
+    repeat_until = date_field(_("Repeat weekly until"))
+    same_scenario = tick_field(
+        _("Keep this scenario every week, instead of taking the library’s next")
+    )
+    entangled = tick_field(_("Each fear and hope names another character"))
+    lone_accuser = tick_field(_("One accuser is enough"))
 
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
         self.scenarios = {scenario.id: scenario for scenario in library.browse(actor)}
@@ -163,5 +159,5 @@ def as_initial(session: Session) -> dict[str, Any]:
 
 class HolidayForm(forms.Form):
     name = forms.CharField(label=_("Name"), initial=_("Holiday"))
-    first_day = _date(_("First day"), required=True)
-    last_day = _date(_("Last day"))
+    first_day = date_field(_("First day"), required=True)
+    last_day = date_field(_("Last day"))

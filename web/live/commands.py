@@ -9,8 +9,8 @@ from django.db import connection
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from debrief.answering import save_answer
-from debrief.leading import go_to_phase, reveal
+from debrief import answering, leading
+from debrief.projecting import project
 from people.rates import Rate
 from people.refusals import Refused
 from sessions_app import (
@@ -76,8 +76,10 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
 
         case messages.Hold():
             (safety.pause_table if command.held else safety.resume_table)(actor, table)
+        case messages.Skip(what="line" | "scene" as what):
+            safety.skip(actor, table, what)
         case messages.Skip():
-            safety.skip(actor, table, command.what)
+            answering.skip_moments(actor, table)
         case messages.Pass(seat=str(seat)):
             safety.pass_for_now(actor, table, seat)
         case messages.StepOut():
@@ -110,12 +112,30 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
             stages.end_session(actor, session_id)
 
         case messages.Reveal():
-            reveal(actor, session_id)
+            leading.reveal(actor, session_id)
         case messages.Phase():
-            go_to_phase(actor, session_id, command.position)
-        case messages.Answer(prompt=prompt, text=text, participant=participant, revision=revision):
-            reply.revision = save_answer(
-                actor, session_id, prompt, text, participant_id=participant, revision=revision
+            leading.go_to_phase(actor, session_id, command.position)
+        case messages.Mode():
+            leading.set_mode(actor, session_id, command.mode)
+        case messages.Moment():
+            leading.set_moment(actor, table, command.prompt, command.moment)
+        case messages.Collect():
+            leading.collect(actor, session_id, command.prompt)
+        case messages.Project(prompt=prompt, of=of, answer=answer, named=named):
+            project(actor, session_id, prompt, table=of, answer=answer, named=named)
+        case messages.Hands():
+            answering.save_hands(actor, session_id, command.prompt, command.counts)
+        case messages.Ready() if isinstance(actor, Player):
+            answering.set_ready(actor, session_id, command.position, command.ready)
+        case messages.Answer():
+            reply.revision = answering.save_answer(
+                actor,
+                session_id,
+                command.prompt,
+                command.values,
+                participant_id=command.participant,
+                for_table=command.for_table,
+                revision=command.revision,
             ).revision
 
         case messages.Regroup():

@@ -1,6 +1,7 @@
 """What a live screen may send. `do` is the class's name in lower case."""
 
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from msgspec import Meta, Struct
 
@@ -58,7 +59,7 @@ class Hold(Command):
 
 
 class Skip(Command):
-    what: Literal["line", "scene"]
+    what: Literal["line", "scene", "moments"]
 
 
 class Pass(Command):
@@ -116,9 +117,40 @@ class Phase(Command):
 
 class Answer(Command):
     prompt: int
-    text: str
+    values: list[str]
     participant: int | None = None
+    for_table: bool = False
     revision: int | None = None
+
+
+class Hands(Command):
+    prompt: int
+    counts: list[int]
+
+
+class Ready(Command):
+    position: int | None = None
+    ready: bool = True
+
+
+class Mode(Command):
+    mode: str
+
+
+class Moment(Command):
+    prompt: int
+    moment: str | None
+
+
+class Collect(Command):
+    prompt: int
+
+
+class Project(Command):
+    prompt: int | None = None
+    of: int | None = None  # the table whose moment to show
+    answer: UUID | None = None
+    named: bool = False
 
 
 class End(Command):
@@ -171,5 +203,5 @@ AnyCommand = (
     Sync | Move | Undo | Pace | Seat | Start | Pause | Resume | Extend | Stop | Phase | Answer | End
     | Admit | Remove | Mark | Enlist | Joining | Network | Secret | Reveal | Hold | Skip | Pass
     | StepOut | Bookmark | Hide | Share | Seen | Message | IgnoreBell | Regroup | Place | Pair
-    | Unpair
+    | Unpair | Hands | Ready | Mode | Moment | Collect | Project
 )  # fmt: skip

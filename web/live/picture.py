@@ -7,13 +7,15 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from debrief.reading import DebriefView, whole_debrief
+from debrief import reading
+from debrief.planning import debrief_of
+from debrief.views import DebriefView
 from sessions_app import network, playing
 from sessions_app.actors import SYSTEM
 from sessions_app.attendance import roll_call
 from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
-from sessions_app.models import Device, Participant, Session
+from sessions_app.models import Device, Participant, Session, Stage
 from web.live.boards import Board
 from web.live.drawing import Pen
 
@@ -31,21 +33,26 @@ class Picture:
             playing.look(SYSTEM, ref)
         # Read after the tables, whose overdue timers may have ended play.
         self.session = sessions.first() if self.tables else None
+        if self.session and self.session.stage == Stage.DEBRIEF:
+            debrief_of(self.session)  # which may start its clock
         self._drawn: dict[Hashable, Regions] = {}
+        self._answered: dict[Hashable, Regions] = {}
         self._pens: dict[TableRef, Pen] = {}
         self._boards: dict[TableRef, tuple[tuple[int, str | None], Board]] = {}
 
-    def once(self, key: Hashable, draw: Callable[[], Regions]) -> Regions:
-        """Regions that no move changes."""
-        if key not in self._drawn:
+    def once(self, key: Hashable, draw: Callable[[], Regions], *, answers: bool = False) -> Regions:
+        """Regions that no move changes. Those that show `answers` last only until the next one."""
+        drawn = self._answered if answers else self._drawn
+        if key not in drawn:
             assert self.session
             with timezone.override(self.session.group.organisation.zone):
-                self._drawn[key] = draw()
-        return self._drawn[key]
+                drawn[key] = draw()
+        return drawn[key]
 
     def forget_answers(self) -> None:
-        if self.__dict__.pop("debrief", None):
-            self._drawn.clear()
+        self._answered.clear()
+        for name in ("responses", "debrief"):
+            self.__dict__.pop(name, None)
 
     def quiet_for(self, now: datetime) -> float | None:
         waits = [playing.quiet_for(store.peek(ref), now) for ref in self.tables]
@@ -88,6 +95,16 @@ class Picture:
         return {"open": network.is_open(), "addresses": network.addresses()}
 
     @cached_property
-    def debrief(self) -> DebriefView:
+    def outline(self) -> DebriefView:
         assert self.session
-        return whole_debrief(self.session)
+        return reading.outline(self.session)
+
+    @cached_property
+    def responses(self) -> reading.Responses:
+        assert self.session
+        return reading.responses(self.session)
+
+    @cached_property
+    def debrief(self) -> DebriefView:
+        """As the facilitator may see it."""
+        return reading.for_facilitator(self.outline, self.responses)

@@ -62,9 +62,9 @@ class Screen:
         return actor.device_id if isinstance(actor, Player) else None
 
     def shows(self, change: fanout.Change) -> bool:
-        if change.for_staff and self.device:
-            return False
         watching = self.sent and self.sent.table
+        if change.answers:
+            return not self.device or watching == change.table
         return change.table is None or watching in (None, change.table)
 
     def news(self, frame: Frame, reply: Reply | None) -> str:
@@ -89,11 +89,11 @@ class Room:
     def flush(self, asker: Screen | None = None, reply: Reply | None = None) -> None:
         self.flush_due = False
         changes = {self.changes.popleft() for _ in range(len(self.changes))}
-        if self.picture is None or any(c.table is None and not c.for_staff for c in changes):
+        if self.picture is None or any(c.table is None and not c.answers for c in changes):
             self.picture = Picture(self.session_id)
             for screen in self.screens:
                 screen.recheck()
-        elif any(change.for_staff for change in changes):
+        elif any(change.answers for change in changes):
             self.picture.forget_answers()
         screens = [s for s in self.screens if s is asker or any(map(s.shows, changes))]
         now = timezone.now()
@@ -127,7 +127,7 @@ def enter(screen: Screen, loop: asyncio.AbstractEventLoop) -> None:
     room.screens.add(screen)
     if screen.device:
         presence.heard(screen.device)
-        room.changes.append(fanout.Change(screen.session_id, for_staff=True))
+        room.changes.append(fanout.Change(screen.session_id, answers=True))
     room.flush(screen)
 
 
@@ -138,7 +138,7 @@ def leave(screen: Screen) -> None:
             del _rooms[screen.session_id]
         if screen.device and screen.device not in {other.device for other in room.screens}:
             presence.lost(screen.device)
-            _on_change(fanout.Change(screen.session_id, for_staff=True))
+            _on_change(fanout.Change(screen.session_id, answers=True))
 
 
 def receive(screen: Screen, raw: str | bytes) -> None:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from debrief.frameworks import six_phases
+from debrief.frameworks import library as frameworks
 from games.registry import GAMES
 from sessions_app.content import authoring, library
 from sessions_app.content.editions import make_lesson
@@ -22,15 +22,17 @@ def browse(request: StaffRequest) -> HttpResponse:
     form = FilterForm(request.GET)
     form.is_valid()
     shelves = library.shelved(library.browse(request.user, **form.cleaned_data))
-    return render(request, "library/list.html", {"form": form, "shelves": shelves})
+    context = {"form": form, "shelves": shelves, "frameworks": frameworks.browse(request.user)}
+    return render(request, "library/list.html", context)
 
 
 def scenario(request: StaffRequest, scenario_id: str) -> HttpResponse:
     found = library.get_scenario(request.user, scenario_id)
+    lesson = make_lesson(found)
     context = {
-        "lesson": make_lesson(found),
+        "lesson": lesson,
         "own": library.is_own(found),
-        "framework": six_phases(),
+        "framework": frameworks.for_lesson(frameworks.built_in()[frameworks.DEFAULT], lesson),
     }
     return render(request, "library/scenario.html", context)
 

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from debrief.frameworks import six_phases
+from debrief.frameworks.library import for_session
 from sessions_app import playing, secrets
 from sessions_app.access import get_session
 from sessions_app.log.snapshot import TableRef
@@ -19,7 +19,7 @@ def rules_aid(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 def pack(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
-    framework = six_phases().for_lesson(session.lesson)
+    framework = for_session(session)
     context = {"session": session, "lesson": session.lesson, "framework": framework}
     return render(request, "print/pack.html", context)
 

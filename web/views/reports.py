@@ -1,19 +1,25 @@
+from datetime import date
+from functools import partial
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from debrief import exporting
+from debrief import downloading, exporting, leading
 from debrief.models import Export
-from debrief.reports.building import build_report
+from debrief.reports.document import Document
+from debrief.reports.group import build_group_report, group_document
+from debrief.reports.session import report_for, session_document
 from games.registry import GAMES
 from sessions_app import sequels
 from sessions_app.access import get_session
 from sessions_app.log import history, scripting, store
 from sessions_app.log.snapshot import TableRef
 from web.downloads import json_download
+from web.forms.reports import RangeForm
+from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
 RECENT_EXPORTS = 3
@@ -36,10 +42,13 @@ def script(request: StaffRequest, session_id: UUID, number: int) -> HttpResponse
 
 
 def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    session = get_session(request.user, session_id)
+    session, named = get_session(request.user, session_id), "names" not in request.GET
+    found = report_for(request.user, session_id, named=named)
     context = {
         "session": session,
-        "report": build_report(request.user, session_id),
+        "named": named,
+        "report": session_document(found),
+        "unfinished_debrief": found.finished and not leading.is_complete(session),
         "can_continue": sequels.can_continue(session),
         "has_secret": GAMES[session.lesson.game].secret is not None,
         "formats": Export.Format.choices,
@@ -48,16 +57,48 @@ def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
     return render(request, "sessions/report.html", context)
 
 
+def over_dates(request: StaffRequest) -> HttpResponse:
+    actor, kind, document = request.user, request.POST.get("kind", ""), None
+    form = RangeForm(actor, posted(request))
+
+    def read(group: UUID, first_day: date, last_day: date, named: bool, format: str) -> Document:
+        exporting.check_range(actor, Export.Kind.GROUP, group, first_day, last_day)
+        found = build_group_report(actor, group, first_day, last_day, named=named)
+        return group_document(actor, found)
+
+    if kind == "read":
+        document = submit(form, read)
+    elif export := submit(form, partial(exporting.request_range, kind=kind), actor):
+        return _await(export)
+    exports = Export.objects.visible_to(actor).filter(session=None)[: 3 * RECENT_EXPORTS]
+    context = {"form": form, "report": document, "exports": list(exports)}
+    return render(request, "reports/reports.html", context)
+
+
 @require_POST
 def new_export(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    export = exporting.request_export(request.user, session_id, request.POST.get("format", ""))
-    return redirect(reverse("report", args=[session_id], query={"download": str(export.pk)}))
+    format, kind = request.POST.get("format", ""), request.POST.get("kind", Export.Kind.SESSION)
+    named = "names" not in request.GET
+    return _await(exporting.request_export(request.user, session_id, format, kind, named))
+
+
+@require_POST
+def retry(request: StaffRequest, export_id: UUID) -> HttpResponse:
+    return _await(exporting.retry(request.user, export_id))
 
 
 def progress(request: StaffRequest, export_id: UUID) -> HttpResponse:
     export = exporting.get_export(request.user, export_id)
-    return render(request, "sessions/export.html", {"export": export})
+    return render(request, "reports/export.html", {"export": export})
 
 
-def download(request: StaffRequest, export_id: UUID) -> HttpResponse:
-    return exporting.finished_export(request.user, export_id).as_download()
+def download(request: StaffRequest, export_id: UUID) -> FileResponse:
+    return downloading.download(request, exporting.finished_export(request.user, export_id))
+
+
+def _await(export: Export) -> HttpResponse:
+    """The page that lists it, whose script fetches it when it is ready."""
+    query = {"download": str(export.pk)} | ({} if export.named else {"names": "removed"})
+    if export.session_id:
+        return redirect(reverse("report", args=[export.session_id], query=query))
+    return redirect(reverse("reports", query=query))

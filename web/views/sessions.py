@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief import leading
-from debrief.frameworks import six_phases
+from debrief.frameworks import library as frameworks
 from sessions_app import calendar, planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.content import library
 from sessions_app.content.editions import make_lesson
 from sessions_app.models import Session, Stage
+from web.forms.frameworks import ChoiceForm
 from web.forms.sessions import CopyForm, ScheduleForm, TimingForm, as_initial
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
@@ -73,10 +74,16 @@ def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
-    upcoming = session.stage == Stage.SCHEDULED
+    upcoming, framework = session.stage == Stage.SCHEDULED, frameworks.for_session(session)
     context = {
         "session": session,
-        "framework": six_phases(),
+        "framework": framework,
+        "choice": ChoiceForm(
+            None,
+            frameworks.browse(request.user),
+            framework=framework.id,
+            short=session.short_debrief,
+        ),
         "clashes": calendar.clashes(request.user, [session]) if upcoming else [],
         "mentions": planning.avoided_topics_in(session),
         "unfinished": scheduling.game_to_continue(session),
@@ -138,8 +145,8 @@ def rehearse(request: StaffRequest) -> HttpResponse:
 
 @require_POST
 def rehearse_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    lesson = get_session(request.user, session_id).lesson
-    return redirect("run", rehearsing.rehearse(request.user, lesson).pk)
+    session = get_session(request.user, session_id)
+    return redirect("run", rehearsing.rehearse(request.user, session.lesson, session.framework).pk)
 
 
 def _warn_about_series(request: StaffRequest, first: Session) -> None:

@@ -1,7 +1,17 @@
 from collections.abc import Callable
 
-from debrief.reports.document import Report
-from debrief.reports.formats.csv import render_csv
-from debrief.reports.formats.pdf import render_pdf
+import msgspec
 
-RENDERERS: dict[str, Callable[[Report], bytes]] = {"pdf": render_pdf, "csv": render_csv}
+from debrief.reports.document import Document
+from debrief.reports.formats.csv import render_csv
+from debrief.reports.formats.docx import render_docx
+from debrief.reports.formats.pdf import render_pdf
+from debrief.reports.formats.xlsx import render_xlsx
+
+RENDERERS: dict[str, Callable[[Document], bytes]] = {
+    "pdf": render_pdf,
+    "docx": render_docx,
+    "xlsx": render_xlsx,
+    "csv": render_csv,
+    "json": lambda document: msgspec.json.format(msgspec.json.encode(document.data)),
+}

@@ -7,6 +7,7 @@ from sessions_app import presence
 from sessions_app.clock import Reading
 from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Device, Participant, Session, Stage
+from web.live.boards import finale
 from web.live.drawing import macros
 from web.live.frames import Frame
 from web.live.picture import Picture
@@ -31,6 +32,8 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
         pen, signal = picture.pen(table), table.signal.kind if table.signal else None
         if signal or (table.held and session.stage == Stage.DEBRIEF):
             signals.append(pen(console.signal, number, signal, table.held))
+        if session.stage == Stage.DEBRIEF and not (table.over or picture.outline.current):
+            frame.regions["finale"] = finale(table, pen)
         if session.stage == Stage.PLAY:
             board = picture.board(table, now)
             members = tuple(_member(table, person, online, now) for person in people)

@@ -1,10 +1,12 @@
 """What the whole room may see. Students' words reach it only once the facilitator shares them."""
 
 from datetime import datetime
+from functools import partial
 
 from sessions_app.models import Device, Session, Stage
 from web.live.drawing import macros
 from web.live.frames import Frame
+from web.live.layouts import debrief
 from web.live.picture import Picture, Regions
 
 
@@ -16,7 +18,11 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     # Which table, and why, is for the console to say.
     if waiting or any(table.signal for table in tables):
         frame.regions["nudge"] = show.nudge()
-    if session.stage == Stage.PLAY:
+    if session.stage == Stage.DEBRIEF:
+        frame.regions |= picture.once(
+            "showing", partial(debrief.showing, picture, session), answers=True
+        )
+    elif session.stage == Stage.PLAY:
         first = tables[0]
         shared = [(table.ref.number, table.projected) for table in tables if table.projected]
         frame.regions["shared"] = show.shared(shared, len(tables) > 1)
@@ -29,13 +35,9 @@ def _surround(picture: Picture, session: Session) -> Regions:
     show = macros("live/projection.html")
     # A therapy group's members are nobody else's business.
     members = {} if session.group.is_therapy else picture.members
-    debrief = picture.debrief if session.stage == Stage.DEBRIEF else None
-    regions = {
+    return {
         "clock": macros("live/clock.html").controls(session, len(picture.members) > 1),
-        "next": show.onward(session, debrief),
-        "way-in": show.way_in(session, picture.reach),
+        "next": show.onward(session),
+        "way-in": show.way_in(session, picture.reach) if session.stage != Stage.DEBRIEF else "",
         "tables": show.tables(members) if session.stage == Stage.OPEN else "",
     }
-    if debrief:
-        regions["debrief"] = show.question(session, debrief)
-    return regions

@@ -1,6 +1,7 @@
 """What whoever runs the session has on every screen but the projector."""
 
 from datetime import timedelta
+from functools import partial
 
 from people.models import Staff
 from sessions_app import pairing, tabling
@@ -9,12 +10,16 @@ from sessions_app.models import Session, Stage
 from sessions_app.seating import can_be_given
 from web.live.drawing import macros
 from web.live.frames import Frame
+from web.live.layouts import debrief
 from web.live.picture import Picture, Regions
 
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
     own = isinstance(actor, Staff)
     frame.regions |= picture.once(("room", own), lambda: _regions(picture, session, own))
+    if session.stage in (Stage.OPEN, Stage.DEBRIEF):
+        lead = partial(debrief.leading, picture, session)
+        frame.regions |= picture.once("leading", lead, answers=True)
 
 
 def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
@@ -37,7 +42,4 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
         regions["lobby"] = macros("live/lobby.html").lobby(
             session, tables, picture.members, picture.people, most, bool(broken), picture.reach
         )
-    elif session.stage == Stage.DEBRIEF:
-        draw_debrief = macros("live/debrief.html").leading
-        regions["debrief"] = draw_debrief(session, picture.debrief, picture.people)
     return regions

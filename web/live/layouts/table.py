@@ -1,8 +1,8 @@
 """One table, for its students, a shared screen, or a facilitator who is at it."""
 
 from datetime import datetime
+from functools import partial
 
-from debrief.reading import narrowed
 from sessions_app import secrets
 from sessions_app.access import is_facilitator
 from sessions_app.actors import Player
@@ -13,6 +13,7 @@ from sessions_app.seating import can_be_taken
 from web.live.boards import finale
 from web.live.drawing import macros
 from web.live.frames import Frame, Watcher
+from web.live.layouts import debrief
 from web.live.picture import Picture, Regions
 
 
@@ -23,6 +24,9 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
     frame.regions |= picture.once(
         (actor, frame.table), lambda: _surround(picture, session, table, actor)
     )
+    if session.stage in (Stage.OPEN, Stage.DEBRIEF) and not is_facilitator(actor):
+        follow = partial(debrief.following, picture, session, table, actor)
+        frame.regions |= picture.once((actor, frame.table), follow, answers=True)
     if table.message:
         frame.regions["message"] = pen(clock.message, table.message)
     if is_facilitator(actor) and session.stage in (Stage.PLAY, Stage.DEBRIEF):
@@ -35,7 +39,7 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
         _in_play(picture, frame, table, actor, now)
     elif session.stage == Stage.DEBRIEF:
         frame.regions["held"] = pen(clock.paused) if table.held else ""
-        if not picture.debrief.current:
+        if not picture.outline.current or picture.outline.recapping:
             frame.regions["finale"] = finale(table, pen)
 
 
@@ -77,7 +81,4 @@ def _surround(picture: Picture, session: Session, table: Snapshot, actor: Watche
         regions["place"] = macros("live/seat.html").place(number)
     if is_facilitator(actor):
         regions["caution"] = macros("live/console.html").caution() if table.devices else ""
-    elif session.stage == Stage.DEBRIEF:
-        debrief = narrowed(picture.debrief, actor, number)
-        regions["debrief"] = macros("live/debrief.html").following(session, debrief, bool(me))
     return regions

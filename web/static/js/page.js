@@ -36,7 +36,7 @@ async function follow(id) {
 }
 
 const wanted = new URLSearchParams(location.search).get("download");
-if (wanted) history.replaceState(null, "", location.pathname);
+if (wanted) history.replaceState(null, "", location.href.replace(/download=[^&]*&?/, ""));
 for (const { id } of document.querySelectorAll("[id^=export-]")) {
   follow(id).then((row) => id === `export-${wanted}` && row?.querySelector("a")?.click());
 }

@@ -1,6 +1,7 @@
+import { answerReplied, restoreAnswers } from "./answers.js";
 import { connect } from "./connection.js";
 import { commandAccepted } from "./controls.js";
-import { answerReplied, restoreDrafts } from "./drafts.js";
+import { restoreDrafts } from "./drafts.js";
 import { drawRegions, resetMenus, revealNews } from "./regions.js";
 import { secretArrived } from "./secret.js";
 import { showControls } from "./seats.js";
@@ -22,6 +23,7 @@ function show(frame) {
   showControls(frame);
   setTimers(frame.timers ?? {});
   restoreDrafts();
+  restoreAnswers();
 }
 
 show(JSON.parse(document.getElementById("first-frame").textContent));
@@ -34,7 +36,7 @@ connect({
     revealNews();
   },
   onReply(sent, reply) {
-    if (sent.note.answer) answerReplied(sent.note.answer, sent.command.text, reply);
+    if (sent.note.answer) answerReplied(sent.note, reply);
     else if (reply.error) resetMenus();
     else if (reply.secret) secretArrived(sent.command, reply.secret);
     else commandAccepted(sent);

@@ -1,12 +1,17 @@
 // Morphs the server's HTML into the page, leaving alone whatever belongs to the person using it.
 
+import { catchUp } from "./answers.js";
+
 const LOCAL = new Set(["open", "checked", "hidden", "aria-disabled"]);
 const shown = {};
 
 const options = {
   morphStyle: "innerHTML",
   callbacks: {
-    beforeNodeMorphed: (node) => !node.matches?.("[data-keep]"),
+    beforeNodeMorphed(node, latest) {
+      if (node.matches?.("[data-answer]")) catchUp(node, latest);
+      return !node.matches?.("[data-keep], [data-answer]");
+    },
     // Hiding a control even for a moment would take the focus from it.
     beforeAttributeUpdated: (name, node) =>
       !LOCAL.has(name) && !(name === "disabled" && node.dataset.act),
@@ -32,7 +37,7 @@ export function revealNews() {
   const fresh = revealable().find(({ id }) => !revealed.includes(id));
   revealed = revealable().map(({ id }) => id);
   const field = document.activeElement;
-  if (!(field.matches("[data-draft]") && field.value)) fresh?.scrollIntoView({ block: "nearest" });
+  if (!(field.matches("[data-draft], textarea") && field.value)) fresh?.scrollIntoView({ block: "nearest" });
 }
 
 // After a refusal, a menu still shows the choice that was not accepted.

@@ -5,14 +5,14 @@ const KEY = "aside";
 
 const found = JSON.parse(sessionStorage.getItem(KEY));
 export const isNewTab = found?.owner !== owner;
-export const kept = isNewTab ? { owner, drafts: {}, outbox: [] } : found;
+export const kept = isNewTab ? { owner, drafts: {}, answers: {}, outbox: [] } : found;
 
 export function keep() {
   sessionStorage.setItem(KEY, JSON.stringify(kept));
 }
 
 export function forget() {
-  Object.assign(kept, { drafts: {}, outbox: [] });
+  Object.assign(kept, { drafts: {}, answers: {}, outbox: [] });
   keep();
 }
 

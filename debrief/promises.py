@@ -1,0 +1,49 @@
+"""Whose answer a student's box holds, and what they are told about who will see it."""
+
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from debrief.kinds import PERSONAL, Kind
+from debrief.models import Debrief
+from debrief.views import PromptView
+
+Writer = Literal["own", "table"]
+
+
+def writer(prompt: PromptView, mode: str, shared_device: bool) -> Writer | None:
+    """None where there is nothing to write, or no privacy to write it in."""
+    if prompt.kind == Kind.ALOUD:
+        return None
+    if prompt.kind in PERSONAL or prompt.unnamed:
+        if not shared_device:
+            return "own"
+        return "table" if prompt.kind == Kind.TRY else None
+    if mode == Debrief.Mode.ROOM:
+        return None
+    return "table" if shared_device or mode == Debrief.Mode.TABLE else "own"
+
+
+def promise(prompt: PromptView, whose: Writer) -> str:
+    if whose == "table":
+        return _(
+            "Your table and your facilitator see this. It goes in their report as your table’s, "
+            "and they may show it to the room."
+        )
+    if prompt.unnamed:
+        return _(
+            "Your name is never shown with this. Your facilitator gets everyone’s answers "
+            "together, for their report, and may show them to the room."
+        )
+    if prompt.kind in (Kind.COMFORT, Kind.FOLLOW_UP):
+        return _(
+            "Your facilitator sees this with your name, and it goes in their report. "
+            "The room may see the totals. You can skip it."
+        )
+    sentence = _(
+        "Your facilitator sees this, and it goes in their report with your name. "
+        "They may show it to the room, with or without your name. You can leave it blank."
+    )
+    if prompt.kind == Kind.TRY:
+        return f"{sentence} {_('Next session, it shows on the device that joins as you.')}"
+    return sentence

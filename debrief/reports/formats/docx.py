@@ -1,0 +1,124 @@
+import io
+from collections.abc import Sequence
+from datetime import datetime, time
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from debrief.reports import document as blocks
+from debrief.reports.document import Cell, Document
+
+INK, SOFT, ACCENT = "2B2622", "675D54", "A8431F"
+BAR_LENGTH = 24
+# Each style's size in points, colour and whether it is bold.
+STYLES = {
+    "Normal": (10, INK, False),
+    "Title": (26, INK, True),
+    "Heading 1": (15, INK, True),
+    "Heading 2": (11.5, ACCENT, True),
+    "Caption": (9, SOFT, False),
+    "Quote": (9.5, INK, False),
+    "Footer": (8, SOFT, False),
+}
+
+
+class Writer:
+    def __init__(self, document: Document) -> None:
+        import docx  # here, so that a server that exports nothing never loads it
+        from docx.shared import Mm, Pt, RGBColor
+
+        self.file = docx.Document()
+        # Looked up once: by name, finding a style takes longer than writing its paragraph.
+        self.styles: dict[str, Any] = {name: self.file.styles[name] for name in STYLES}
+        for name, (size, colour, bold) in STYLES.items():
+            font, spacing = self.styles[name].font, self.styles[name].paragraph_format
+            font.name, font.size, font.bold, font.italic = "Calibri", Pt(size), bold, False
+            font.color.rgb = RGBColor.from_string(colour)
+            spacing.space_after, spacing.line_spacing = Pt(4), 1
+        self.styles["Quote"].paragraph_format.left_indent = Mm(6)
+        self.accent, self.mm = RGBColor.from_string(ACCENT), Mm
+        page = self.file.sections[0]
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
+        page.footer.paragraphs[0].text = document.footer
+        about = self.file.core_properties
+        about.title, about.author = document.title or document.kind, document.author
+        about.comments = ""
+        about.created = about.modified = datetime.combine(document.day, time())
+        self.page_break = False
+
+    def paragraph(self, text: str = "", style: str = "Normal") -> Any:
+        paragraph = self.file.add_paragraph(text)
+        paragraph._p.style = self.styles[style].style_id
+        if self.page_break:
+            paragraph.paragraph_format.page_break_before, self.page_break = True, False
+        return paragraph
+
+    def table(self, rows: Sequence[Sequence[Cell]], widths: Sequence[float]) -> list[list[Any]]:
+        """The run in each cell, for the caller to style."""
+        table = self.file.add_table(0, len(widths))
+        table.autofit = False
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = self.mm(175 * width / sum(widths))
+        return [
+            [
+                cell.paragraphs[0].add_run("" if value is None else str(value))
+                for cell, value in zip(table.add_row().cells, row, strict=True)
+            ]
+            for row in rows
+        ]
+
+    def write(self, block: blocks.Block) -> None:
+        match block:
+            case blocks.Heading(text, level):
+                self.paragraph(text, f"Heading {level}")
+            case blocks.Text(text, "strong"):
+                paragraph = self.paragraph()
+                paragraph.add_run(text).bold = paragraph.paragraph_format.keep_with_next = True
+            case blocks.Text(text, style):
+                paragraph = self.paragraph(text, "Caption" if style == "quiet" else "Normal")
+                paragraph.paragraph_format.keep_with_next = style == "lead"
+            case blocks.Figures(figures):
+                rows = [
+                    [getattr(each, part) for each in figures] for part in ("label", "value", "note")
+                ]
+                for run in self.table(rows, [1] * len(figures))[1]:
+                    run.bold, run.font.color.rgb, run.font.size = True, self.accent, self.mm(5.6)
+            case blocks.Grid(rows, columns):
+                self.grid(rows, columns)
+            case blocks.Chart(bars=bars):
+                most = max(1, *(bar.count for bar in bars))
+                lines = [(b.label, b.count, "█" * round(BAR_LENGTH * b.count / most)) for b in bars]
+                for *_labels, bar in self.table(lines, [7, 1, 8]):
+                    bar.font.color.rgb = self.accent
+            case blocks.Quotes(quotes):
+                for quote in quotes:
+                    paragraph = self.paragraph(style="Quote")
+                    paragraph.add_run(f"{quote.number or ''} {quote.label}  ".lstrip()).bold = True
+                    paragraph.add_run(quote.text or _("Said aloud")).font.strike = quote.struck
+                    if quote.note:
+                        paragraph.add_run(f"  {quote.note}").font.color.rgb = self.accent
+                self.paragraph(_("Fiction, in role"), "Caption").alignment = 2
+            case blocks.NewPage():
+                self.page_break = True
+
+    def grid(self, rows: Sequence[Sequence[Cell]], columns: Sequence[str]) -> None:
+        lines = [columns, *rows] if columns else rows
+        widths = [
+            min(max(len(str(cell)) for cell in cells), 40) + 3 for cells in zip(*lines, strict=True)
+        ]
+        runs = self.table(lines, widths if columns else [1, 4])
+        for run in runs[0] if columns else (row[0] for row in runs):
+            run.bold = True
+
+
+def render_docx(document: Document) -> bytes:
+    writer = Writer(document)
+    if document.title:
+        writer.paragraph(document.kind, "Caption")
+        writer.paragraph(document.title, "Title")
+        writer.paragraph(document.byline, "Caption")
+    for block in document.blocks:
+        writer.write(block)
+    out = io.BytesIO()
+    writer.file.save(out)
+    return out.getvalue()

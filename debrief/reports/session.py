@@ -1,0 +1,190 @@
+"""The session report: a one-page summary, then the debrief, participation and the transcript."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from uuid import UUID
+
+from django.utils.formats import date_format
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from debrief import kinds
+from debrief.moments.shapes import Passage, Quote
+from debrief.reports import unnaming
+from debrief.reports.building import Report, build_report
+from debrief.reports.document import (
+    Block,
+    Chart,
+    Document,
+    Figures,
+    Grid,
+    Heading,
+    NewPage,
+    Quotes,
+    Text,
+)
+from debrief.reports.sheets import session_sheets
+from debrief.tallying import describe_mean
+from debrief.views import AnswerView, Bar, PromptView
+from people.models import Staff
+from sessions_app.access import get_session
+
+# So that the summary keeps to its page, whatever was typed.
+SUMMARY_MOMENTS, SUMMARY_QUOTES, SUMMARY_STEPS, SUMMARY_CHARACTERS = 2, 3, 4, 110
+
+
+def report_for(actor: Staff, session_id: UUID, *, named: bool = True) -> Report:
+    report = build_report(actor, session_id)
+    if named:
+        return report
+    session = get_session(actor, session_id)
+    students = unnaming.everyone_in(session.group)
+    order = [student.pk for student in students]
+    listed = session.participants.values_list("pk", "student")
+    numbers = {participant: order.index(student) + 1 for participant, student in listed}
+    return unnaming.without_names(report, numbers, unnaming.mask_for(students))
+
+
+def session_document(report: Report) -> Document:
+    blocks = [*_summary(report), NewPage(), *_debrief(report), *_people(report)]
+    blocks += [NewPage(), *_game(report)]
+    return Document(
+        kind=f"{_('Session report')} · {report.game}",
+        title=report.title,
+        byline=byline(report),
+        author=report.facilitator,
+        day=report.held_at.date(),
+        footer=privacy_notice(report.named),
+        blocks=blocks,
+        sheets=session_sheets(report),
+        data=report,
+    )
+
+
+def byline(report: Report) -> str:
+    when = date_format(report.held_at, "l j F Y, H:i")
+    return f"{report.group} · {when} · {report.facilitator}, {report.organisation}"
+
+
+def privacy_notice(named: bool) -> str:
+    if named:
+        return _("Holds students’ words. Keep it private.")
+    return _("Names removed. Students may still be recognised, so keep it private.")
+
+
+def shortened(text: str, length: int = SUMMARY_CHARACTERS) -> str:
+    return Truncator(" ".join(text.split())).chars(length)
+
+
+def excerpt(quotes: Sequence[Quote]) -> Quotes:
+    shown = [*quotes[:1], *quotes[1:][-SUMMARY_QUOTES:]]
+    return Quotes([replace(quote, text=shortened(quote.text)) for quote in shown])
+
+
+def _summary(report: Report) -> Iterator[Block]:
+    yield Text(report.summary)
+    yield Text(_("Skills: %s") % ", ".join(report.skills), "quiet")
+    if not report.finished:
+        yield Text(_("The session had not ended when this was made."), "strong")
+    yield Figures([*report.figures[:3], *report.comfort])
+    played = ", ".join(f"{figure.label}: {figure.value}" for figure in report.figures[3:])
+    notes = [played, _("Comfort is Aside’s own single question, and is not a validated measure")]
+    if absent := [person.name for person in report.people if not person.present]:
+        notes.insert(0, shortened(_("Absent: %s") % ", ".join(absent), 200))
+    yield Text(". ".join(notes) + ".", "quiet")
+    # Each table's best first, so that one table does not fill the page.
+    ranked = sorted(
+        ((rank, t.number, moment) for t in report.tables for rank, moment in enumerate(t.moments)),
+        key=lambda found: found[:2],
+    )
+    if ranked:
+        yield Heading(_("Key moments"))
+    for _rank, number, moment in _varied(ranked)[:SUMMARY_MOMENTS]:
+        yield Heading(_at_table(report, number, moment.title), 2)
+        yield excerpt(moment.quotes)
+    yield Heading(_("Next steps"))
+    tries = Counter(shortened(text).rstrip(".") for text in report.tries)
+    if tries:
+        yield Chart(_("Things to try"), [Bar(*each) for each in tries.most_common(SUMMARY_STEPS)])
+    else:
+        yield Text(_("Nobody has written down a thing to try."), "quiet")
+
+
+def _varied(ranked: list[tuple[int, int, Passage]]) -> list[tuple[int, int, Passage]]:
+    return list({found[2].title: found for found in reversed(ranked)}.values())[::-1]
+
+
+def _at_table(report: Report, number: int, title: str) -> str:
+    return f"{_('Table %d') % number} · {title}" if len(report.tables) > 1 else title
+
+
+def _debrief(report: Report) -> Iterator[Block]:
+    yield Heading(_("The debrief"))
+    yield Text(_("Framework: %s") % report.framework, "quiet")
+    if lobby := [prompt for prompt in report.lobby if prompt.count]:
+        yield Heading(_("Before play"), 2)
+    for prompt in lobby:
+        yield from _prompt(report, prompt)
+    for phase in report.phases:
+        yield Heading(phase.title, 2)
+        for prompt in phase.prompts:
+            yield from _prompt(report, prompt)
+    if not report.phases:
+        yield Text(_("The debrief has not been held."))
+
+
+def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
+    alone = len(report.tables) == 1
+    yield Text(prompt.at(None).text if alone else prompt.text, "strong")
+    if counted := any(bar.count for bar in prompt.tally):
+        yield Chart(prompt.text, prompt.tally)
+    if prompt.mean is not None:
+        yield Text(describe_mean(prompt), "quiet")
+    left = prompt.answers if prompt.kind in kinds.SCALES else prompt.given
+    for asking in prompt.askings:
+        if not alone:
+            yield Text(_at_table(report, asking.table, asking.text), "lead")
+        yield Quotes([quote for quote in asking.quotes if alone or quote.kind != "scene"])
+        yield from _answers(prompt, [answer for answer in left if answer.table == asking.table])
+        left = [answer for answer in left if answer.table != asking.table]
+    yield from _answers(prompt, left)
+    if not (prompt.given or counted or prompt.kind == kinds.Kind.ALOUD):
+        waiting = _("Unnamed answers are still to be collected.")
+        yield Text(waiting if prompt.count else _("No answers were written down."), "quiet")
+
+
+def _answers(prompt: PromptView, answers: Sequence[AnswerView]) -> Iterator[Block]:
+    rows = [
+        (a.author + (_(" (scribed)") if a.scribed else ""), a.text or _("(blank)")) for a in answers
+    ]
+    if rows and prompt.kind in kinds.TALLIED:
+        yield Text(" · ".join(f"{author}: {text}" for author, text in rows), "quiet")
+    elif rows:
+        yield Grid(rows)
+
+
+def _people(report: Report) -> Iterator[Block]:
+    yield Heading(_("Who took part"))
+    yield Text(
+        _("These counts are not scores. Talking and listening leave no trace here."), "quiet"
+    )
+    columns = [_("Name"), _("Table"), _("Part"), _("Attendance"), _("Moves"), _("Answers")]
+    rows = [(p.name, p.table, p.roles, p.attendance, p.moves, p.answers) for p in report.people]
+    yield Grid(rows, columns)
+    for table in report.tables:
+        title = _at_table(report, table.number, _("Moves made"))
+        if bars := [Bar(p.name, p.moves) for p in report.people if p.table == table.number]:
+            yield Heading(title, 2)
+            yield Chart(title, bars)
+
+
+def _game(report: Report) -> Iterator[Block]:
+    yield Heading(_("The game"))
+    yield Text(report.fiction_notice, "quiet")
+    for table in report.tables:
+        for passage in table.transcript:
+            yield Heading(_at_table(report, table.number, passage.title), 2)
+            yield Quotes(passage.quotes)
+    if not any(table.transcript for table in report.tables):
+        yield Text(_("No scenes were played."))

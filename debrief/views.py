@@ -1,0 +1,137 @@
+"""The shapes that a debrief is read in, by screens, the API and reports alike."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debrief.moments.shapes import Quote
+
+
+class AnswerView(Struct, frozen=True):
+    """An unnamed one has no participant, name, table or revision, and comes in order of text."""
+
+    id: UUID
+    values: list[str]
+    text: str
+    participant: int | None = None
+    name: str | None = None
+    table: int | None = None
+    scribed: bool = False
+    unnamed: bool = False
+    revision: int = 0
+
+    @property
+    def author(self) -> str:
+        if self.unnamed:
+            return _("Unnamed")
+        return self.name or (_("Table %d") % self.table if self.table else _("The group"))
+
+
+class Asking(Struct, frozen=True):
+    """A prompt as one table has it. `others` are the moments that it could quote instead."""
+
+    table: int
+    text: str
+    moment: str | None = None
+    quotes: tuple[Quote, ...] = ()
+    others: tuple[str, ...] = ()
+
+    def retaken(self, values: Sequence[str]) -> tuple[Quote, ...]:
+        """The scene with a fairer thought in the pivot's place, and its new ending."""
+        fairer, ending = [*values, "", ""][:2]
+        quotes: list[Quote] = []
+        for quote in self.quotes:
+            if quote.pivot and fairer:
+                quotes.append(replace(quote, struck=True, note=""))
+                quotes.append(replace(quote, text=fairer, note=_("The fairer thought"), line=None))
+            elif quote.kind not in ("outcome", "fact"):
+                quotes.append(quote)
+        return (*quotes, Quote("outcome", _("This time"), ending)) if ending else tuple(quotes)
+
+
+class Bar(Struct, frozen=True):
+    label: str
+    count: int
+
+
+class PromptView(Struct, frozen=True):
+    """`count` is how many answers there are. `text` is the wording that quotes nothing."""
+
+    id: int
+    kind: str
+    text: str
+    choices: list[str]
+    skill: str
+    unnamed: bool
+    collected: bool
+    askings: list[Asking]
+    hands: list[int] = []
+    answers: list[AnswerView] = []
+    count: int = 0
+    tally: list[Bar] = []
+    mean: float | None = None
+
+    @property
+    def given(self) -> list[AnswerView]:
+        return [answer for answer in self.answers if answer.values]
+
+    def at(self, table: int | None) -> Asking:
+        plain = Asking(table or 0, self.text)
+        return next((each for each in self.askings if table in (None, each.table)), plain)
+
+
+class PhaseView(Struct, frozen=True):
+    position: int
+    title: str
+    seconds: int
+    reached: bool
+    script: str
+    follow_ups: list[str]
+    prompts: list[PromptView]
+    ready: list[int] = []
+
+
+class Projection(Struct, frozen=True):
+    prompt: int
+    table: int | None = None
+    answer: UUID | None = None
+    values: tuple[str, ...] = ()
+    name: str = ""
+
+
+class LastTry(Struct, frozen=True):
+    participant: int | None
+    text: str
+
+
+class DebriefView(Struct, frozen=True):
+    framework: str
+    mode: str
+    current: int
+    recapping: bool
+    sitting: int
+    lobby: list[PromptView]
+    phases: list[PhaseView]
+    last_tries: list[LastTry] = []
+    redirect: str = ""
+    projected: Projection | None = None
+
+    @property
+    def prompts(self) -> list[PromptView]:
+        return [*self.lobby, *(prompt for phase in self.phases for prompt in phase.prompts)]
+
+    @property
+    def onward(self) -> int | None:
+        """Where Next leads, or None from the last phase."""
+        position = max(self.current, 1) if self.recapping else self.current + 1
+        return position if position < len(self.phases) else None
+
+    def prompt(self, prompt_id: int) -> PromptView:
+        for prompt in self.prompts:
+            if prompt.id == prompt_id:
+                return prompt
+        raise Http404

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from sessions_app.content import scenario as limits
+
+
+def tick_field(label: Any, initial: bool = False) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False, initial=initial)
+
+
+def date_field(label: Any, required: bool = False) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, widget=widget, required=required)
+
+
+def text_field(label: Any, limit: int, rows: int = 1, **more: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows}) if rows > 1 else forms.TextInput()
+    return forms.CharField(label=label, max_length=limit, widget=widget, **more)
+
+
+class LinesField(forms.Field):
+    def __init__(self, label: Any, help_text: Any = None) -> None:
+        help_text = help_text or _("One on each line.")
+        widget = forms.Textarea({"rows": 3})
+        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
+
+    def prepare_value(self, value: Any) -> Any:
+        return value if isinstance(value, str | None) else "\n".join(value)
+
+    def to_python(self, value: Any) -> Any:
+        lines = [line.strip() for line in (value or "").splitlines() if line.strip()]
+        if len(lines) > limits.LIST_LIMIT or max(map(len, lines), default=0) > limits.LINE_LIMIT:
+            message = _("Give up to %(lines)d lines, of up to %(length)d characters each.")
+            sizes = {"lines": limits.LIST_LIMIT, "length": limits.LINE_LIMIT}
+            raise forms.ValidationError(message % sizes)
+        return lines
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return bool(initial or (data or "").strip())
+
+
+class NamedLinesField(LinesField):
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            value = [f"{name}: {text}" for name, text in value.items()]
+        return super().prepare_value(value)
+
+    def to_python(self, value: Any) -> Any:
+        pairs = [[part.strip() for part in line.split(":", 1)] for line in super().to_python(value)]
+        if not all(len(pair) == 2 and all(pair) for pair in pairs):
+            raise forms.ValidationError(_("Start each line with a name and a colon."))
+        return dict(pairs)

@@ -1,0 +1,92 @@
+// Debrief answers send themselves, and are kept in the tab until the server has them.
+import { send } from "./connection.js";
+import { keep, kept } from "./store.js";
+import { fits } from "./trouble.js";
+
+const AUTOSAVE_MS = 700;
+const timeouts = {};
+
+const fieldsOf = (box) => [...box.querySelectorAll("input, textarea")];
+const isPicked = (field) => field.type === "radio" || field.type === "checkbox";
+const read = (box) => fieldsOf(box).filter((field) => field.checked || !isPicked(field)).map((field) => field.value);
+
+function write(box, values) {
+  fieldsOf(box).forEach((field, index) => {
+    if (isPicked(field)) field.checked = values.includes(field.value);
+    else if (field.value !== values[index]) field.value = values[index];
+  });
+}
+
+function mark(id, state) {
+  const box = document.getElementById(id);
+  if (box) box.dataset.state = state;
+}
+
+function schedule(id) {
+  mark(id, "saving");
+  clearTimeout(timeouts[id]);
+  timeouts[id] = setTimeout(autosave, AUTOSAVE_MS, id);
+}
+
+// One save per box at a time, since each must name the revision that the last one made.
+function autosave(id) {
+  const draft = kept.answers[id];
+  if (!draft || kept.outbox.some(({ note }) => note?.answer === id)) return;
+  const { command, values, revision } = draft;
+  const body = command.do === "hands" ? { counts: values.map((n) => Math.trunc(n)) } : { values, revision };
+  if (fits(body)) send({ ...command, ...body }, { answer: id, values });
+  else mark(id, "refused");
+}
+
+function changed(box) {
+  const { answer, revision } = box.dataset;
+  kept.answers[box.id] ??= { command: JSON.parse(answer), revision: +revision };
+  kept.answers[box.id].values = read(box);
+  schedule(box.id);
+  keep();
+}
+
+export function answerReplied({ answer: id, values }, reply) {
+  const draft = kept.answers[id];
+  if (!draft) return;
+  if (reply.revision) {
+    draft.revision = reply.revision;
+    document.getElementById(id)?.setAttribute("data-revision", reply.revision);
+  }
+  if (JSON.stringify(draft.values) !== JSON.stringify(values)) return schedule(id);
+  mark(id, reply.error ? "refused" : "saved");
+  // A refused answer stays in its box. Only one that lost to another screen gives way on a reload.
+  if (!reply.error || reply.code === "stale") delete kept.answers[id];
+}
+
+// Shows what a tablemate or a second device has saved, unless this screen has words of its own.
+export function catchUp(box, latest) {
+  if (kept.answers[box.id] || box.dataset.state === "refused") return;
+  const newer = +latest.dataset.revision > +box.dataset.revision;
+  if (!newer && JSON.parse(box.dataset.answer).do !== "hands") return;
+  write(box, read(latest));
+  Object.assign(box.dataset, latest.dataset);
+}
+
+export function restoreAnswers() {
+  for (const [id, { values }] of Object.entries(kept.answers)) {
+    const box = document.getElementById(id);
+    if (!box || box.dataset.state === "refused") continue;
+    write(box, values);
+    mark(id, "saving");
+  }
+}
+
+document.addEventListener("input", ({ target }) => {
+  const box = target.closest("[data-answer]");
+  if (box) changed(box);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const box = target.closest("[data-clear]")?.closest("[data-answer]");
+  if (!box) return;
+  write(box, []);
+  changed(box);
+});
+
+for (const id of Object.keys(kept.answers)) schedule(id);
