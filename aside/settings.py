@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "people",
     "sessions_app",
     "debrief",
+    "records",
     "web",
     "api",
 ]

@@ -13,7 +13,7 @@ from celery.worker import WorkController
 @contextmanager
 def embedded_celery(app: Celery) -> Iterator[None]:
     worker = WorkController(app=app, pool_cls="threads", concurrency=2, use_eventloop=False)
-    beat: Any = EmbeddedService(app, thread=True)
+    beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     threading.Thread(target=worker.start, name="Celery", daemon=True).start()
     beat.start()
     try:

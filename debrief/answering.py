@@ -20,6 +20,7 @@ from people.text import clean_text
 from sessions_app import fanout, moderating
 from sessions_app.access import check_facilitator, check_stage, check_table, get_session
 from sessions_app.actors import Actor, Player, anonymous
+from sessions_app.content.personalising import texts_of
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Mode, Session, Stage
@@ -68,6 +69,7 @@ def save_answer(
         )
         raise Refused(message, "stale")
     answer.values, answer.revision = values, answer.revision + 1
+    answer.saved_in = debrief.sitting
     answer.save()
     fanout.announce(session_id, answer.table.number if answer.table else None, answers=True)
     return answer
@@ -102,17 +104,21 @@ def set_ready(actor: Player, session_id: UUID, position: int | None, ready: bool
 
 
 @transaction.atomic
-def skip_moments(actor: Actor, ref: TableRef) -> None:
-    """Hides the words that this table is being asked about now."""
+def skip_moments(actor: Actor, ref: TableRef, prompt_id: int | None = None) -> None:
+    """Hides the words that this table is being asked about now, or that one prompt quotes."""
     session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
     check_table(actor, table)
     check_stage(session.stage, Stage.DEBRIEF)
     debrief = debrief_of(session)
     asked = debrief.prompts.filter(phase__position=debrief.current)
+    if prompt_id is not None:
+        check_facilitator(actor)
+        asked = debrief.prompts.filter(pk=prompt_id)
     keys = {prompt.moments.get(str(ref.number)) for prompt in asked}
     quoted = [quote for m in find_moments(table) if m.key in keys for quote in m.quotes]
-    lines = {quote.line for quote in quoted if quote.line and quote.kind != "scene"}
-    moderating.conceal(anonymous(actor), ref, sorted(lines), skipped=True)
+    written = texts_of(table.lesson.scenario)  # a scene from the library is nobody's own words
+    lines = {q.line for q in quoted if q.line and not (q.kind == "scene" and q.text in written)}
+    moderating.conceal(anonymous(actor), ref, sorted(lines), skipped=prompt_id is None)
 
 
 def answer_for_practice(session: Session, prompts: Iterable[Prompt]) -> None:

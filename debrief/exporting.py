@@ -24,7 +24,6 @@ from people.rates import Rate
 from people.refusals import Invalid, Refused
 from sessions_app.access import run_session
 from sessions_app.models import Stage
-from sessions_app.planning import check_year
 
 logger = logging.getLogger(__name__)
 
@@ -75,10 +74,6 @@ def request_range(
 
 
 def check_range(actor: Staff, kind: str, group: UUID | None, first: date, last: date) -> None:
-    check_year(first, "first_day")
-    check_year(last, "last_day")
-    if last < first:
-        raise Invalid(_("The last day comes before the first."), "last_day")
     if kind == Export.Kind.GROUP and group is None:
         raise Invalid(_("A group report is about one group, so choose one."), "group")
     count, most = held_between(actor, group, first, last).count(), MOST_SESSIONS[kind]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import ProtectedError, Q
+from django.db.models import ProtectedError, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -45,10 +45,31 @@ def create_group(
 def update_group(actor: Staff, group_id: UUID, *, name: str, avoid: str = "") -> Group:
     group = get_group(actor, group_id)
     group.name = clean_name(name, NAME_LIMIT)
-    topics = re.split(r"[\n,;]", clean_text(avoid, AVOID_LIMIT, "avoid"))
-    group.avoid = "\n".join(filter(None, map(str.strip, topics)))
+    group.avoid = clean_topics(avoid)
     group.save(update_fields=["name", "avoid"])
     return group
+
+
+def clean_topics(typed: str) -> str:
+    topics = re.split(r"[\n,;]", clean_text(typed, AVOID_LIMIT, "avoid"))
+    return "\n".join(filter(None, map(str.strip, topics)))
+
+
+def students_of(actor: Staff) -> QuerySet[Student]:
+    """Only their own, since finding a colleague's student could show who is in therapy."""
+    return Student.objects.filter(groups__in=Group.objects.visible_to(actor)).distinct()
+
+
+@transaction.atomic
+def include_student(actor: Staff, group_id: UUID, student_id: UUID) -> Student:
+    """Adds someone from another of their groups, who stays one person with one history."""
+    group, student = (
+        get_group(actor, group_id),
+        get_object_or_404(students_of(actor), pk=student_id),
+    )
+    if not group.students.contains(student):
+        admit(group, [student])
+    return student
 
 
 def keep_apart(actor: Staff, group_id: UUID, *, one: UUID, other: UUID) -> KeepApart:

@@ -2,50 +2,59 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-
-from people.models import Student
+from collections.abc import Iterable, Iterator
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+# Names that are also everyday words. In lower case they are taken to be the word.
+EVERYDAY = frozenset(
+    """
+    an art bell best bill black brown chance day do faith go good grace green hall he her hope joy
+    king long love mark may my no page park price rose so to white will young
+    """.split()  # noqa: SIM905
+)
 
 
-def _spellings(students: Iterable[Student]) -> re.Pattern[str]:
-    """Any whole name or part of one, in any case and with or without its accents."""
-    whole = {
-        _plain(name) for student in students for name in (student.name, student.preferred_name)
-    }
+class Finder:
+    """Any whole name or part of one, with or without its capitals and accents."""
+
+    def __init__(self, names: Iterable[str], *, but: Iterable[str] = ()) -> None:
+        wanted = _spellings(names) - _spellings(but)
+        # Scripts that put no spaces between words give a name no edges to find.
+        patterns = (
+            re.escape(name)
+            if _UNSPACED.search(name)
+            else rf"(?<![^\W\d_]){re.escape(name)}(?![^\W\d_])"
+            for name in sorted(wanted, key=len, reverse=True)
+        )
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def found_in(self, text: str) -> list[str]:
+        text = unicodedata.normalize("NFC", text)
+        return list(dict.fromkeys(text[start:end] for start, end in self._spans(text)))
+
+    def replace(self, text: str, instead: str) -> str:
+        text = unicodedata.normalize("NFC", text)
+        for start, end in reversed(list(self._spans(text))):
+            text = text[:start] + instead + text[end:]
+        return text
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for match in self._pattern.finditer(_plain(text)):
+            if text[match.start() : match.end()] not in EVERYDAY:
+                yield match.span()
+
+
+def _spellings(names: Iterable[str]) -> set[str]:
+    whole = {_plain(name) for name in names}
     parts = {part for name in whole for part in re.split(r"[\s-]+", name)}
-    names = sorted((n for n in whole | parts if len(n.strip(".")) > 1), key=len, reverse=True)
-    # Scripts that put no spaces between words give a name no edges to find.
-    patterns = (
-        re.escape(name)
-        if _UNSPACED.search(name)
-        else rf"(?<![^\W\d_]){re.escape(name)}(?![^\W\d_])"
-        for name in names
-    )
-    return re.compile("|".join(patterns) or "(?!)")
+    return {name for name in whole | parts if len(name.strip(".()0123456789")) > 1}
 
 
 def _plain(text: str) -> str:
     """Letter for letter, so that a place in the result is the same place in the text."""
+    if text.isascii():
+        return text.lower()
     return "".join(
         unicodedata.normalize("NFD", letter.lower())[0] if letter < "\u2000" else letter
         for letter in text
     ).replace("’", "'")
-
-
-def names_in(text: str, students: Iterable[Student]) -> list[str]:
-    found = _spellings(students).finditer(_plain(text))
-    return list(dict.fromkeys(text[match.start() : match.end()] for match in found))
-
-
-def masker(students: Iterable[Student], instead: str) -> Callable[[str], str]:
-    pattern = _spellings(students)
-
-    def mask(text: str) -> str:
-        text = unicodedata.normalize("NFC", text)
-        for match in reversed(list(pattern.finditer(_plain(text)))):
-            text = text[: match.start()] + instead + text[match.end() :]
-        return text
-
-    return mask

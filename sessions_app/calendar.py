@@ -47,6 +47,16 @@ def slots_of(session: Session) -> list[Slot]:
     return slots
 
 
+def whole_days(actor: Staff, first: date, last: date) -> tuple[datetime, datetime]:
+    """From the start of one day to the end of another, in the organisation's time zone."""
+    check_year(first, "first_day")
+    check_year(last, "last_day")
+    if last < first:
+        raise Invalid(_("The last day comes before the first."), "last_day")
+    zone = actor.organisation.zone
+    return datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
+
+
 def between(actor: Staff, start: datetime, end: datetime) -> list[Slot]:
     sessions = Session.objects.visible_to(actor).records().select_related("group")
     within = Q(starts_at__range=(start, end)) | Q(debrief_at__range=(start, end))
@@ -75,10 +85,7 @@ def add_holiday(
     actor: Staff, *, name: str, first_day: date, last_day: date | None = None
 ) -> Holiday:
     last_day = last_day or first_day
-    check_year(first_day, "first_day")
-    check_year(last_day, "last_day")
-    if last_day < first_day:
-        raise Invalid(_("The last day comes before the first."), "last_day")
+    whole_days(actor, first_day, last_day)
     holidays = actor.organisation.holidays
     return holidays.create(name=clean_name(name, 100), first_day=first_day, last_day=last_day)
 

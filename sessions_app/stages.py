@@ -51,7 +51,8 @@ def start_play(actor: Actor, session_id: UUID, roles: Collection[str] = ()) -> N
     if countdown.remaining(now) <= 0:
         message = _("There’s no time to play and still debrief before the bell. You can ignore it.")
         raise Refused(message, "bell")
-    session.tables.filter(members=None, previous=None, number__gt=1).delete()
+    in_use = session.tables.exclude(members=None).first() or session.tables.earliest("number")
+    session.tables.filter(members=None, previous=None).exclude(pk=in_use.pk).delete()
     set_clock(actor, session, "started", countdown)
     tables = list(session.tables.all())
     for table in tables:
@@ -65,7 +66,8 @@ def _start_table(
     if not GAMES[lesson.game].late_seats:  # this is their last chance of a part to themselves
         for person in row.members.filter(seats=None, devices__status=Device.Status.ACTIVE):
             tabling.give_part(session, person, row)
-        store.append_control(ref, actor, controls.SeatsChanged())
+    tabling.hand_on_host(session, row)
+    store.append_control(ref, actor, controls.SeatsChanged())
     table = store.read(ref)
     pace = controls.PaceSet(_first_pace(session, table))
     if table.state:

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.registry import GAMES
@@ -84,6 +85,11 @@ def move_to_table(actor: Actor, session_id: UUID, participant_id: int, number: i
     if not person.is_here:
         raise Refused(_("Mark %s as here first.") % person, "not_here")
     if (left := person.table) != table:
+        if left and session.stage != Stage.OPEN:
+            roles = [seat.role for seat in person.seats.all()]
+            person.stints.append(
+                {"table": left.number, "roles": roles, "until": timezone.now().timestamp()}
+            )
         person.seats.all().delete()
         _sit(session, person, table)
         hand_on_host(session, left)
@@ -120,14 +126,19 @@ def give_part(session: Session, person: Participant, table: Table) -> None:
 
 
 def hand_on_host(session: Session, table: Table | None) -> None:
-    """Where students host, a table whose host has gone gets another."""
+    """Where students host, a table whose host has gone, or has no device, gets another."""
     host = session.lesson.host.id
     if table is None or _tables_in_use(session) < 2:
         return
-    if not table.seats.filter(role=host, participant__left_at=None).exists():
-        members = Participant.objects.here().filter(table=table)
-        if heir := members.filter(devices__status=Device.Status.ACTIVE).first() or members.first():
-            heir.seats.create(table=table, role=host)
+    members = Participant.objects.here().filter(table=table)
+    able = (
+        members.filter(devices__status=Device.Status.ACTIVE)
+        if session.mode == Mode.EACH
+        else members
+    )
+    able = able if able.exists() else members
+    if not able.filter(seats__role=host).exists() and (heir := able.first()):
+        heir.seats.create(table=table, role=host)
 
 
 def _tables_in_use(session: Session) -> int:
@@ -136,7 +147,7 @@ def _tables_in_use(session: Session) -> int:
 
 def _sit(session: Session, person: Participant, table: Table) -> None:
     person.table = table
-    person.save(update_fields=["table"])
+    person.save(update_fields=["table", "stints"])
     chooses = session.mode == Mode.EACH and _tables_in_use(session) == 1
     if session.stage == Stage.PLAY or (session.stage == Stage.OPEN and not chooses):
         give_part(session, person, table)

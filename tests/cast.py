@@ -9,6 +9,7 @@ from django.utils import timezone
 from debrief.reading import read_debrief
 from people import groups
 from people.models import Organisation, Staff
+from records import caseload, goals, notes, observing
 from sessions_app import joining, playing, scheduling, seating, stages, tabling
 from sessions_app.log import drafting, store
 from sessions_app.log.controls import Pace, SeatsChanged
@@ -186,3 +187,27 @@ class Class(Lesson):
 def screen(lesson, actor, *looking_at):
     """Everything that a screen is sent when it connects."""
     return encode(compose(Picture(lesson.id), Viewer(actor, *looking_at), timezone.now()))
+
+
+class Therapy(Lesson):
+    def __init__(self, therapist, names="Ana Díaz\nBen Okafor\nCy Lee\nDee Novak", **plan):
+        super().__init__(therapist, names, "therapy", **plan)
+
+    def client(self, name):
+        return caseload.caseload(self.teacher).get(
+            student__groups=self.group, student__preferred_name=name
+        )
+
+    def goal(self, name, example=0, **terms):
+        return goals.add_goal(
+            self.teacher, self.client(name).pk, **goals.examples()[example] | terms
+        )
+
+    def mark(self, goal, *marks):
+        return [observing.observe(self.teacher, self.id, goal.pk, mark) for mark in marks][-1]
+
+    def end(self):
+        """Each client's note."""
+        stages.end_session(self.teacher, self.id)
+        waiting = notes.notes_of(self.teacher).filter(visit__sitting__session=self.id)
+        return {str(note.visit.client): note for note in waiting}

@@ -8,8 +8,10 @@ from django.urls import URLResolver, get_resolver
 from debrief import exporting
 from debrief.frameworks.authoring import copy_framework
 from people import groups, tokens
+from records import follow_ups
 from sessions_app import calendar, pairing
 from sessions_app.content import authoring
+from tests.cast import Therapy
 
 
 def routes(patterns=None, prefix="/"):
@@ -18,6 +20,22 @@ def routes(patterns=None, prefix="/"):
             yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:
             yield prefix + str(pattern.pattern), pattern.callback
+
+
+def therapy_records(therapist):
+    therapy = Therapy(therapist).open().start()
+    goal = therapy.goal("Ana")
+    observation = therapy.mark(goal, "independent")
+    note = therapy.end()["Ana"]
+    return {
+        "client_id": goal.client_id,
+        "goal_id": goal.pk,
+        "observation_id": observation.pk,
+        "visit_id": note.visit_id,
+        "sitting_id": note.visit.sitting_id,
+        "note_id": note.pk,
+        "follow_up_id": follow_ups.flag(therapist, student=goal.client.student_id).pk,
+    }
 
 
 def filler(lesson):
@@ -42,6 +60,9 @@ def filler(lesson):
         ).pk,
         "pairing_id": pairing.offer(lesson.teacher, lesson.id).pk,
         "framework_id": copy_framework(lesson.teacher, "gibbs").id,
+        "line": max(lesson.table.words),
+        "extension": "pdf",
+        **therapy_records(lesson.teacher),
         "seat": "othello",
         "number": 1,
         "code": lesson.session.code,

@@ -1,11 +1,9 @@
 import msgspec
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+
+from debrief.downloading import attachment
+from debrief.reports.writing import file_name
 
 
 def json_download(data: object, name: str) -> HttpResponse:
-    filename = f"{slugify(name, allow_unicode=True) or 'aside'}.json"
-    headers = {"Content-Disposition": content_disposition_header(True, filename)}
-    content = msgspec.json.format(msgspec.json.encode(data))
-    return HttpResponse(content, content_type="application/json", headers=headers)
+    return attachment(file_name("json", name), msgspec.json.format(msgspec.json.encode(data)))

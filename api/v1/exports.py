@@ -2,7 +2,6 @@ from typing import Any
 from uuid import UUID
 
 from django.http import FileResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
+from api.files import FILE, FileView
 from api.parsing import queried, validated
 from api.schema import respond, shape
 from debrief import exporting
@@ -83,11 +83,8 @@ class Retry(APIView):
         return Response(ExportSerializer(exporting.retry(staff(request), export_id)).data, 202)
 
 
-class ExportFile(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # accept any Accept
-
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+class ExportFile(FileView):
+    @extend_schema(responses=FILE)
     def get(self, request: Request, export_id: UUID) -> FileResponse:
         """Download a finished export. Files are kept for a day."""
         return download(request._request, exporting.finished_export(staff(request), export_id))

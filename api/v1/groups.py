@@ -97,6 +97,12 @@ class StudentList(APIView):
 class StudentDetail(APIView):
     serializer_class = StudentSerializer
 
+    @extend_schema(request=None, operation_id="groups_students_include")
+    def post(self, request: Request, group_id: UUID, student_id: UUID) -> Response:
+        """Add a student from another of your groups, who stays one person."""
+        student = groups.include_student(staff(request), group_id, student_id)
+        return Response(StudentSerializer(student).data)
+
     def put(self, request: Request, group_id: UUID, student_id: UUID) -> Response:
         names = validated(StudentSerializer, request)
         student = groups.rename_student(staff(request), group_id, student_id, **names)

@@ -1,6 +1,7 @@
 """Runs a whole session at the time that it was scheduled for, in a moment."""
 
 import random
+from collections.abc import Callable
 
 import time_machine
 from django.utils import timezone
@@ -11,29 +12,32 @@ from debrief.models import Prompt
 from debrief.reading import read_debrief
 from debrief.views import PromptView
 from people.models import Staff
-from sessions_app import joining, playing, practice, stages, tabling
+from sessions_app import joining, playing, practice, seating, stages, tabling
 from sessions_app.actors import Player
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Session
 
 SECONDS_A_MOVE = (20, 45)
-ABSENT = 3
 ANSWERING = 0.85
 
 
-def hold(teacher: Staff, session: Session) -> Session:
+def hold(
+    teacher: Staff, session: Session, absent: int, midway: Callable[[Session], None] | None = None
+) -> Session:
     chance = random.Random(session.title)
     with time_machine.travel(session.starts_at.timestamp(), tick=False) as clock:
         session = stages.open_session(teacher, session.pk)
-        absent = chance.sample([person.pk for person in session.participants.all()], ABSENT)
-        tabling.regroup(teacher, session.pk, absent=absent)
+        away = chance.sample([person.pk for person in session.participants.all()], absent)
+        tabling.regroup(teacher, session.pk, absent=away)
         players = _join(session)
         _answer(session, players, read_debrief(teacher, session.pk).lobby, chance)
         stages.start_play(teacher, session.pk)
         refs = store.tables_of(session)
         while any([_move(teacher, players, ref) for ref in refs]):  # noqa: C419 (every table moves)
             clock.shift(chance.randint(*SECONDS_A_MOVE))
+        if midway:
+            midway(session)
         reveal(teacher, session.pk)
         for phase in read_debrief(teacher, session.pk).phases:
             go_to_phase(teacher, session.pk, phase.position)
@@ -50,6 +54,9 @@ def _join(session: Session) -> dict[int, Player]:
         player = joining.identify(key)
         assert player
         players[person.pk] = player
+        if person.table and not person.seats.exists():
+            role = session.lesson.casting[len(players) - 1]
+            seating.seat(player, TableRef.of(person.table), person.pk, [role])
     return players
 
 

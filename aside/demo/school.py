@@ -6,11 +6,13 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from aside.demo.lessons import hold
+from aside.demo.therapy import run_term
 from people import accounts, groups
 from people.models import Staff
 from sessions_app import scheduling
 from sessions_app.models import Session
 
+ABSENT = 3
 EMAIL = "teacher@example.org"
 CLASS = (
     "Amara", "Ben", "Chloé", "Dara", "Eli", "Farah", "Gus", "Hana", "Idris", "Jo", "Kofi", "Lena",
@@ -45,7 +47,8 @@ def build_school(password: str) -> School:
             teacher, group=group.pk, scenario=scenario, starts_at=starts_at, relaxed=True
         )
 
-    hold(teacher, scheduled("the-street", -14))
-    lesson = hold(teacher, scheduled("a-seat-at-lunch", -7))
+    hold(teacher, scheduled("the-street", -14), ABSENT)
+    lesson = hold(teacher, scheduled("a-seat-at-lunch", -7), ABSENT)
     scheduled("left-on-read", 1)
+    run_term(teacher, today.replace(hour=14) - timedelta(days=2))
     return School(teacher, lesson)

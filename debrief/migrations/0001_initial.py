@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('scribed', models.BooleanField()),
                 ('sitting', models.PositiveSmallIntegerField(default=0)),
+                ('saved_in', models.PositiveSmallIntegerField(default=0)),
                 ('values', models.JSONField(default=list)),
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('participant', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='sessions_app.participant')),

@@ -86,6 +86,7 @@ class Answer(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, null=True, blank=True, related_name="answers")
     scribed = models.BooleanField()
     sitting = models.PositiveSmallIntegerField(default=0)  # always 0 if scribed
+    saved_in = models.PositiveSmallIntegerField(default=0)  # the sitting of its last change
     values = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
 

@@ -1,6 +1,8 @@
 """What happened in one session, as data."""
 
+import math
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from uuid import UUID
 
@@ -167,21 +169,28 @@ def _people(
         for participant in {answer.participant for answer in prompt.given}
     )
     entered = Counter(line.participant for table in tables for line in table.log if line.move)
-    by_seat = Counter((table.number, line.seat) for table in tables for line in table.log)
-    names = {table.table_id: table.lesson.names for table in played}
+    logs = {table.number: table.log for table in tables}
+    names = {table.ref.number: table.lesson.names for table in played}
     before, after = ({a.participant: int(a.text) for a in prompt.given} for prompt in comfort)
 
     def row(person: Participant) -> Person:
-        number, seats = person.table.number if person.table else None, person.seats.all()
+        stints = list(_stints(person))
+        parts = dict.fromkeys(
+            names[table][role] for table, roles, *_span in stints for role in roles
+        )
         # With a scribe, who tapped says nothing, so a move counts for whoever had that part.
-        for_parts = sum(by_seat[number or 0, seat.role] for seat in seats)
+        for_parts = sum(
+            line.seat in roles and start <= line.at.timestamp() <= end
+            for table, roles, start, end in stints
+            for line in logs[table]
+        )
         return Person(
             participant=person.pk,
             name=person.name,
             student_id=person.student.external_id,
             section=person.student.section,
-            table=number,
-            roles=", ".join(names[seat.table_id][seat.role] for seat in seats),
+            table=person.table.number if person.table else None,
+            roles=", ".join(parts),
             present=not person.absent,
             attendance=_attendance(person),
             moves=entered[person.pk] if session.mode == Mode.EACH else for_parts,
@@ -192,6 +201,17 @@ def _people(
 
     listed = session.participants.select_related("student", "table").prefetch_related("seats")
     return [row(person) for person in listed]
+
+
+def _stints(person: Participant) -> Iterator[tuple[int, list[str], float, float]]:
+    """Each table that they sat at, their parts there, and from when until when."""
+    start = person.arrived_at.timestamp() if person.arrived_at else 0
+    for stint in person.stints:
+        yield stint["table"], stint["roles"], start, stint["until"]
+        start = stint["until"]
+    if person.table:
+        end = person.left_at.timestamp() if person.left_at else math.inf
+        yield person.table.number, [seat.role for seat in person.seats.all()], start, end
 
 
 def _attendance(person: Participant) -> str:

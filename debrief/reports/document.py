@@ -49,6 +49,11 @@ class Chart(Block, frozen=True):
     bars: Sequence[Bar]
 
 
+class Graph(Block, frozen=True):
+    svg: str
+    alt: str
+
+
 class Quotes(Block, frozen=True):
     """Fiction, and labelled so wherever it is rendered."""
 

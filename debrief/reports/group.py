@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -30,7 +30,9 @@ from debrief.reports.sheets import figure_rows
 from debrief.views import Bar
 from people.groups import get_group
 from people.models import Staff
+from sessions_app.calendar import whole_days
 from sessions_app.models import Session, Stage
+from sessions_app.naming import every_name
 
 
 class Held(Struct, frozen=True):
@@ -66,9 +68,7 @@ def held_between(actor: Staff, group_id: UUID | None, first: date, last: date) -
     sessions = Session.objects.visible_to(actor).records().filter(stage=Stage.ENDED)
     if group_id:
         sessions = sessions.filter(group=get_group(actor, group_id))
-    zone = actor.organisation.zone
-    start, end = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
-    return sessions.filter(starts_at__range=(start, end)).order_by("starts_at")
+    return sessions.filter(starts_at__range=whole_days(actor, first, last)).order_by("starts_at")
 
 
 def build_group_report(
@@ -98,7 +98,9 @@ def build_group_report(
         _("Students"): len(people),
     }
     return GroupReport(
-        group.name if named else unnaming.mask_for(unnaming.everyone_in(group))(group.name),
+        group.name
+        if named
+        else unnaming.mask_for(every_name(unnaming.everyone_in(group)))(group.name),
         first,
         last,
         named,

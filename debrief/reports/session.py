@@ -29,6 +29,7 @@ from debrief.tallying import describe_mean
 from debrief.views import AnswerView, Bar, PromptView
 from people.models import Staff
 from sessions_app.access import get_session
+from sessions_app.naming import every_name
 
 # So that the summary keeps to its page, whatever was typed.
 SUMMARY_MOMENTS, SUMMARY_QUOTES, SUMMARY_STEPS, SUMMARY_CHARACTERS = 2, 3, 4, 110
@@ -43,7 +44,7 @@ def report_for(actor: Staff, session_id: UUID, *, named: bool = True) -> Report:
     order = [student.pk for student in students]
     listed = session.participants.values_list("pk", "student")
     numbers = {participant: order.index(student) + 1 for participant, student in listed}
-    return unnaming.without_names(report, numbers, unnaming.mask_for(students))
+    return unnaming.without_names(report, numbers, every_name(students))
 
 
 def session_document(report: Report) -> Document:

@@ -13,24 +13,21 @@ from debrief.reports.document import Block, Document, Heading, NewPage, Text
 from debrief.reports.session import excerpt, shortened
 from people.models import Staff
 from sessions_app.access import get_session
+from sessions_app.naming import every_name
 
 MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 4, 170, 320
 
 
 def take_home_document(actor: Staff, session_id: UUID) -> Document:
     report, session = build_report(actor, session_id), get_session(actor, session_id)
-    students = unnaming.everyone_in(session.group)
-    student_of = dict(session.participants.values_list("pk", "student"))
+    names = every_name(unnaming.everyone_in(session.group))
+    student_of = {each.pk: each.student for each in session.participants.select_related("student")}
     contact = session.group.organisation.help_contact or _("Ask your facilitator.")
     blocks: list[Block] = []
     for person in report.people:
         if person.present:
-            mask = unnaming.mask_for(s for s in students if s.pk != student_of[person.participant])
-            blocks += [
-                NewPage(),
-                Heading(person.name),
-                *unnaming.masked([*_page(report, person)], mask),
-            ]
+            mask = unnaming.mask_for(names, but=every_name([student_of[person.participant]]))
+            blocks += [NewPage(), Heading(person.name), *_page(report, person, mask)]
             blocks.append(Text(f"{_('Need to talk to someone?')} {contact}", "quiet"))
     return Document(
         kind=_("Take-home sheets"),
@@ -45,21 +42,24 @@ def take_home_document(actor: Staff, session_id: UUID) -> Document:
     )
 
 
-def _page(report: Report, person: Person) -> Iterator[Block]:
+def _page(report: Report, person: Person, mask: unnaming.Mask) -> Iterator[Block]:
     yield Text(f"{report.title} · {date_format(report.held_at, 'j F Y')}", "strong")
     yield Text(report.summary)
     if person.roles:
-        yield Text(_("You played %s. That was a part, and it isn’t you.") % person.roles)
+        yield Text(_("You played %s. That was a part, and it isn’t you.") % mask(person.roles))
     for table in report.tables:
         if table.number == person.table and table.moments:
             yield Heading(_("From your table’s story"), 2)
-            yield excerpt(table.moments[0].quotes)
+            yield excerpt(unnaming.masked(table.moments[0].quotes, mask, mask))
     own = [
-        (prompt, answer.text)
+        (prompt, mask(answer.text))
         for prompt in report.prompts
-        for answer in prompt.given
+        for answer in sorted(
+            prompt.given, key=lambda each: bool(each.participant)
+        )  # their own last
         if answer.participant == person.participant
         or (answer.table == person.table and not answer.participant)
+        or (prompt.kind == Kind.TRY and not (answer.participant or answer.table))
     ]
     thoughts = [each for each in own if each[0].kind not in (*SCALES, Kind.TRY, Kind.FOLLOW_UP)]
     if thoughts:

@@ -1,7 +1,8 @@
 """Takes students' names out of a report. That is not anonymous: a story can point to a child."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.db.models import Q
@@ -9,12 +10,15 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from debrief.moments.shapes import Quote
 from debrief.reports.building import Report
-from debrief.views import PromptView
-from people.masking import masker
+from debrief.views import AnswerView, PromptView
+from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
+from sessions_app.log.history import LogLine
 
 Shape = TypeVar("Shape")
+Mask = Callable[[str], str]
 # Aside's own codes, and the names of staff and schools.
 _LEFT_ALONE = {"kind", "move", "seat", "role", "skill", "moment", "organisation", "facilitator"}
 
@@ -25,26 +29,35 @@ def everyone_in(group: Group) -> list[Student]:
     return list(Student.objects.filter(belongs).distinct().order_by("pk"))
 
 
-def mask_for(students: Iterable[Student]) -> Callable[[str], str]:
-    return cache(masker(students, _("[name]")))
+def mask_for(names: Iterable[str], but: Iterable[str] = ()) -> Mask:
+    return cache(partial(Finder(names, but=but).replace, instead=_("[name]")))
 
 
-def masked(value: Shape, mask: Callable[[str], str]) -> Shape:
-    """Every piece of text, since a typed name can end up anywhere, even as a character's."""
+def masked(value: Shape, typed: Mask, worded: Mask) -> Shape:
+    """Aside's own wording is masked too, since a character may have been named after a student."""
     result: Any = value
     if isinstance(value, Struct):
-        fields = asdict(value).items()
-        result = replace(value, **{k: masked(v, mask) for k, v in fields if k not in _LEFT_ALONE})
+        spoken = (
+            isinstance(value, AnswerView | LogLine | Quote) and getattr(value, "kind", "") != "fact"
+        )
+        changes = {
+            name: masked(field, typed, typed if spoken and name in ("text", "values") else worded)
+            for name, field in asdict(value).items()
+            if name not in _LEFT_ALONE
+        }
+        result = replace(value, **changes)
     elif isinstance(value, list | tuple):
-        result = type(value)(masked(each, mask) for each in value)
+        result = type(value)(masked(each, typed, worded) for each in value)
     elif isinstance(value, str):
-        result = mask(value)
+        result = worded(value)
     return result  # type: ignore[no-any-return]
 
 
-def without_names(report: Report, numbers: Mapping[int, int], mask: Callable[[str], str]) -> Report:
+def without_names(report: Report, numbers: Mapping[int, int], names: Collection[str]) -> Report:
     """`numbers` gives each participant the number to be known by."""
-    report = masked(report, mask)
+    typed, parts = mask_for(names), " ".join(person.roles for person in report.people).lower()
+    worded = mask_for(names, but=EVERYDAY - set(re.findall(r"\w+", parts)))
+    report = replace(masked(report, typed, worded), group=typed(report.group))
 
     def known_as(participant: int) -> dict[str, Any]:
         return {"participant": numbers[participant], "name": _("Student %d") % numbers[participant]}

@@ -18,7 +18,8 @@ NAME_LIMIT = 60  # characters; a file system counts bytes, and may allow only 25
 
 
 def file_name(extension: str, *parts: object) -> str:
-    return f"{slugify(' '.join(map(str, parts)), allow_unicode=True)[:NAME_LIMIT]}.{extension}"
+    slug = slugify(" ".join(map(str, parts)), allow_unicode=True)
+    return f"{slug[:NAME_LIMIT] or 'aside'}.{extension}"
 
 
 def write(export: Export, out: IO[bytes], progress: Callable[[int], object]) -> None:

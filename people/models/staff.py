@@ -30,3 +30,7 @@ class Staff(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_caseload(self) -> bool:
+        return self.groups.filter(kind="therapy").exists()

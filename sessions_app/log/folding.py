@@ -14,7 +14,7 @@ from sessions_app.log.snapshot import Signal, Snapshot
 from sessions_app.models import Stage
 
 GLANCE_SECONDS = 5
-RECENT_LINES = 3
+RECENT_LINES = 10
 
 
 class Line(NamedTuple):

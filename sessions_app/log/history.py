@@ -74,18 +74,31 @@ def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[
 
 def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:
     """How long the clock has really run in each stage, leaving out pauses."""
-    rows = Entry.objects.filter(table__session=ref.session_id, table__number=ref.number, move="")
-    changes = [
-        (at, event)
-        for at, events in rows.values_list("at", "events")
-        if isinstance(event := msgspec.convert(events[0], controls.Control), controls.ClockSet)
-    ]
+    changes = _clock_changes(ref)
     seconds: dict[str, float] = {}
     ends = [*(at for at, _change in changes[1:]), now]
     for (at, change), until in zip(changes, ends, strict=False):
         if change.clock.ends_at:
             seconds[change.stage] = seconds.get(change.stage, 0) + (until - at).total_seconds()
     return seconds
+
+
+def sittings(ref: TableRef) -> list[tuple[datetime, datetime]]:
+    """When the group met and parted: once, and again each time that the debrief was resumed."""
+    changes = _clock_changes(ref)
+    starts = [at for at, change in changes if change.reason in ("started", "reopened")]
+    return list(
+        zip(starts, (at for at, change in changes if change.reason == "ended"), strict=False)
+    )
+
+
+def _clock_changes(ref: TableRef) -> list[tuple[datetime, controls.ClockSet]]:
+    rows = Entry.objects.filter(table__session=ref.session_id, table__number=ref.number, move="")
+    return [
+        (at, event)
+        for at, events in rows.values_list("at", "events")
+        if isinstance(event := msgspec.convert(events[0], controls.Control), controls.ClockSet)
+    ]
 
 
 def _control_summary(event: object) -> str | None:

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ('absent', models.BooleanField(default=False)),
                 ('arrived_at', models.DateTimeField(blank=True, null=True)),
                 ('left_at', models.DateTimeField(blank=True, null=True)),
+                ('stints', models.JSONField(blank=True, default=list)),
                 ('stepped_out', models.BooleanField(default=False)),
                 ('code', models.CharField(blank=True, max_length=8, null=True, unique=True)),
                 ('student', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='participations', to='people.student')),

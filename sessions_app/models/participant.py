@@ -20,6 +20,9 @@ class Participant(models.Model):
     absent = models.BooleanField(default=False)
     arrived_at = models.DateTimeField(null=True, blank=True)  # only if play had started
     left_at = models.DateTimeField(null=True, blank=True)
+    stints = models.JSONField(
+        default=list, blank=True
+    )  # tables and parts that they were moved from
     stepped_out = models.BooleanField(default=False)  # for the console; no report has it
     # A therapy client's personal join code.
     code = models.CharField(max_length=8, null=True, blank=True, unique=True)

@@ -10,7 +10,7 @@ OWNED = [
     (method, route)
     for route, view in routes()
     if route.startswith("/api/") and ("<uuid" in route or "<slug" in route)
-    for method in ("get", "post", "put", "delete")
+    for method in ("get", "post", "put", "patch", "delete")
     if hasattr(view.cls, method)
 ]
 FOR_STUDENTS = (
@@ -28,10 +28,20 @@ def call(lesson):
         "attendance": "here", "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
         "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
         "number": 1, "values": [], "mode": "table", "prompt": 1, "moment": None, "counts": [],
-        "framework": "gibbs",
+        "framework": "gibbs", "consent": "given", "measure": "count", "label": "x", "wording": "x",
+        "target": 1, "closed": True, "goal": lesson.id, "mark": "1",
+        "first_day": "2027-01-01", "last_day": "2027-01-01",
     }  # fmt: skip
+    note = {name: value for name, value in body.items() if name != "format"}
     return lambda client, method, route: (
-        getattr(client, method)(fill(route), None if method == "get" else body).status_code
+        getattr(client, method)(
+            fill(route),
+            {name: body[name] for name in ("first_day", "last_day")}
+            if method == "get"
+            else note
+            if "notes/" in route
+            else body,
+        ).status_code
     )
 
 

@@ -1,14 +1,10 @@
 from debrief.exporting import make_export
 from people.accounts import setup_key
+from tests.api.calling import call
 from tests.cast import PASSWORD
 
 
 def test_a_whole_session_from_first_account_to_report(transactional_db, api):
-    def call(client, method, path, **body):
-        response = getattr(client, method)(f"/api/v1/{path}", body or None)
-        assert response.status_code < 300, response.content
-        return response.json()
-
     account = {"email": "teacher@example.org", "password": PASSWORD}
     names = {"name": "Sample Teacher", "organisation": "Sample School"}
     call(api(), "post", "setup/", key=setup_key(), time_zone="Europe/Paris", **names, **account)

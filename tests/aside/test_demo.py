@@ -18,4 +18,9 @@ def test_it_writes_the_sample_schools_exports_and_touches_no_real_data(tmp_path)
     assert "own answer" in (tmp_path / "out/class/report.csv").read_text("utf-8")
     written = {path.name for path in (tmp_path / "out/class").iterdir()}
     assert written == {f"report.{format}" for format in ("pdf", "docx", "xlsx", "csv", "json")}
+    clients = list((tmp_path / "out/therapy").iterdir())
+    assert len(clients) == 4
+    for folder in clients:
+        assert f"Client: {folder.name}" in (folder / "note.txt").read_text("utf-8")
+        assert "Criterion" in PdfReader(folder / "progress.pdf").pages[0].extract_text()
     assert not (tmp_path / "real").exists()

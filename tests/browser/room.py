@@ -22,6 +22,13 @@ def think(page, text, button="Build"):
     expect(page.locator("#thought")).to_have_value("")
 
 
+def count_clicks(page):
+    clicks = []
+    page.expose_function("counted", lambda: clicks.append(1))
+    page.add_init_script("addEventListener('pointerdown', () => counted(), true)")
+    return clicks
+
+
 def check_page(page):
     """It passes axe, and nothing sticks out sideways."""
     results = Axe().run(page)

@@ -6,16 +6,9 @@ import re
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.browser.room import LAPTOP, PROJECTOR, Room, check_page, press, sees, think
+from tests.browser.room import LAPTOP, PROJECTOR, Room, check_page, count_clicks, press, sees, think
 
 NAMES = [f"{first}{last}" for first in ("Ad", "Bel", "Cor", "Dar") for last in "aeiouy"] + ["Zoë"]
-
-
-def count_clicks(page):
-    clicks = []
-    page.expose_function("counted", lambda: clicks.append(1))
-    page.add_init_script("addEventListener('pointerdown', () => counted(), true)")
-    return clicks
 
 
 def by_keyboard(page, name):

@@ -110,7 +110,7 @@ def test_a_facilitator_and_three_students_go_from_first_run_to_the_pdf(server, d
     sees(teacher, "Horatio challenged the plan with thought 3.")
     check_page(teacher)
     teacher.goto(f"{server.url}/api/v1/")
-    sees(teacher, "/api/v1/groups/")
+    sees(teacher, "/api/v1/calendar/")
 
 
 def test_a_facilitator_runs_the_table_from_one_screen_with_real_dice(server, device):

@@ -15,7 +15,7 @@ from people.refusals import Invalid, Refused
 from sessions_app import attendance, stages
 from sessions_app.log import store
 from tests.cast import Lesson
-from tests.debrief.files import FORMATS, text_of
+from tests.files import FORMATS, text_of
 
 
 @pytest.fixture

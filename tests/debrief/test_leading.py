@@ -132,7 +132,7 @@ def test_a_moment_can_be_swapped_dropped_or_skipped_by_the_table(lesson, reach, 
     with pytest.raises(Refused):
         leading.set_moment(lesson.teacher, lesson.ref, prompt, "innocent-1-1")
     answering.skip_moments(lesson.players["Ben"], lesson.ref)
-    assert swapped.quotes[-1].text not in str(lesson.debrief())
+    assert not any(quote.text in str(lesson.debrief()) for quote in swapped.quotes)
     leading.set_moment(lesson.teacher, lesson.ref, prompt, None)
     assert seen(lesson, prompt).at(1).text == "What did Bill expect to happen, and what really did?"
 

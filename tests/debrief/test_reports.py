@@ -13,10 +13,11 @@ from debrief.reading import read_debrief
 from debrief.reports.building import build_report
 from debrief.reports.formats.pdf import render_pdf
 from debrief.reports.session import report_for, session_document
+from people import groups
 from sessions_app import clock, stages
 from sessions_app.content.authoring import portable
 from tests.cast import Class, Lesson
-from tests.debrief.files import FORMATS, csv_rows, pdf_pages, sheet_rows, text_of, workbook
+from tests.files import FORMATS, csv_rows, pdf_pages, sheet_rows, text_of, workbook
 
 AWKWARD = {"Ana": "=) fun", "Ben": "- I felt\x0bcalm", "Cy": 'a < b & c #panic("x") *Zoë*'}
 
@@ -131,7 +132,7 @@ def test_the_pdf_is_tagged_and_has_a_glyph_for_every_script(teacher, reach, answ
     pdf = render_pdf(session_document(report_for(teacher, lesson.id)), pdf_standards="ua-1")
     reader = PdfReader(io.BytesIO(pdf))
     assert "/StructTreeRoot" in reader.trailer["/Root"]
-    text = unicodedata.normalize("NFKC", "".join(pdf_pages(pdf))).replace(" ", "")
+    text = unicodedata.normalize("NFKC", "".join(pdf_pages(pdf)))
     assert [name for name in ("Nguyễn", "Дмитрий", "محمد", "李娜", "🙂") if name not in text] == []
 
 
@@ -203,3 +204,17 @@ def test_the_summary_and_each_take_home_sheet_keep_to_one_page(teacher, exported
     assert len(sheets) == 12
     assert "[name] said" in sheets[0]
     assert set(re.findall(r"Student\d+", sheets[0])) == {"Student0"}
+
+
+def test_an_old_name_is_removed_and_everyday_words_are_not(teacher, reach, answer):
+    lesson = Lesson(teacher, names="Robert (Ana) Diaz\nBen\nCy\nWill Page\nLan Do").open().start()
+    answer(lesson, reach(lesson, "text"), "Cy", "Ana and Will say they will do it.")
+    ana = lesson.participant("Ana").student_id
+    groups.rename_student(teacher, lesson.group.pk, ana, name="Robert Diaz", preferred_name="Rae")
+    report = str(report_for(teacher, lesson.id, named=False))
+    assert "[name] and [name] say they will do it." in report
+
+
+def test_a_take_home_sheet_has_the_rooms_thing_to_try(lesson, reach, exported):
+    save_answer(lesson.teacher, lesson.id, reach(lesson, "try"), ["Count to three."])
+    assert "Count to three." in pdf_pages(exported(lesson, "pdf", kind="take_home"))[3]

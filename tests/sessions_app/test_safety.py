@@ -130,3 +130,19 @@ def test_a_paired_device_runs_one_session_until_it_is_revoked(room, teacher, bro
     assert send(do="resume") == {"stage": "gone"}
     with pytest.raises(Http404):
         playing.look(helper, room.ref)
+
+
+def test_stepping_out_reaches_the_facilitators_usual_screen_in_every_stage(lobby, teacher):
+    safety.step_out(lobby.join("Dee"), lobby.ref, True)
+    for advance in (lambda: None, lobby.start, lobby.debrief):
+        advance()
+        assert "Someone has stepped out" in screen(lobby, teacher)
+
+
+def test_any_line_can_be_hidden_from_the_log_page_afterwards(lesson, teacher, browser_of):
+    line = lesson.begin_scene().last_move
+    lesson.debrief()
+    url = f"/sessions/{lesson.id}/log/1/{line}/hide/"
+    assert url in browser_of(teacher).get(f"/sessions/{lesson.id}/log/").text
+    browser_of(teacher).post(url)
+    assert "Someone pushed me." not in str(build_report(teacher, lesson.id))

@@ -98,3 +98,28 @@ def test_150_students_join_from_one_address_though_20_mistype(teacher, browser_o
         assert sum(len(table.devices) for table in room.tables()) == 30
     guesses = [browser_of().post("/join/", {"code": "XXXXXX"}).text for _ in range(81)]
     assert "too many tries" in guesses[-1]
+
+
+def test_someone_who_is_moved_keeps_the_moves_made_for_their_old_part(teacher, wait):
+    room = Class(teacher, size=10, mode="table").open().start()
+    table = room.tables()[0]
+    mover = next(holder for holder in table.holders if holder.role != "gm")
+    room.say(table, "gm", "scene")
+    room.say(table, mover.role, "open")
+    wait(10)
+    tabling.move_to_table(teacher, room.id, mover.participant_id, 2)
+    room.debrief()
+    person = next(p for p in build_report(teacher, room.id).people if p.name == mover.name)
+    assert (person.table, person.moves) == (2, 1)
+    assert person.roles.startswith(table.lesson.names[mover.role])
+
+
+def test_play_starts_with_no_empty_table_and_a_host_who_has_a_device(teacher):
+    room = Class(teacher, size=15).open()
+    for holder in room.table.holders:
+        tabling.move_to_table(teacher, room.id, holder.participant_id, 2)
+    joined = next(holder.name for holder in room.tables()[1].holders if holder.role != "gm")
+    room.join(joined)
+    stages.start_play(teacher, room.id)
+    assert [table.number for table in room.session.tables.all()] == [2, 3]
+    assert joined in room.tables()[1].players("gm")

@@ -24,7 +24,7 @@ def test_every_staff_page_needs_signing_in(fill, browser_of):
 
 def test_someone_elses_things_do_not_exist(fill, browser_of, teacher, stranger):
     for route in OWNED:
-        assert browser_of(teacher).get(fill(route)).status_code in (200, 405), route
+        assert browser_of(teacher).get(fill(route)).status_code in (200, 302, 405), route
         client = browser_of(stranger)
         statuses = {send(fill(route)).status_code for send in (client.get, client.post)}
         assert statuses - {405} == {404}, route

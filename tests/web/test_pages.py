@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
@@ -97,3 +97,19 @@ def test_query_counts_do_not_grow_with_rows(teacher, browser_of):
         )
         == small
     )
+
+
+@pytest.mark.parametrize(
+    ("timing", "field", "shown", "gap"),
+    [("standard", "ends_by", "16:10", 70 / 60), ("two_days", "debrief_at", "2027-03-09", 48)],
+)
+def test_a_bell_or_second_day_moves_with_its_session(
+    teacher, browser_of, timing, field, shown, gap
+):
+    lesson, client = Lesson(teacher), browser_of(teacher)
+    form = plan(lesson, timing=timing, **{field: shown})
+    page = client.post("/sessions/new/", form).url
+    client.post(f"{page}edit/", form | {"date": "2027-03-01", "time": "09:00"})
+    moved = Session.objects.exclude(pk=lesson.id).get()
+    assert moved.starts_at == datetime(2027, 3, 1, 15, tzinfo=UTC)
+    assert getattr(moved, field) - moved.starts_at == timedelta(hours=gap)

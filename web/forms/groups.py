@@ -29,6 +29,10 @@ class KeepApartForm(forms.Form):
             field.choices = [("", ""), *((s.pk, s.name) for s in students)]  # type: ignore[attr-defined]
 
 
+class KnownStudentForm(forms.Form):
+    student_id = forms.UUIDField()
+
+
 class StudentForm(forms.Form):
     name = forms.CharField(label=_("Full name"), help_text=_("Only you see this."))
     preferred_name = forms.CharField(

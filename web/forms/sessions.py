@@ -12,7 +12,7 @@ from people.models import Group, Staff
 from sessions_app.content import library
 from sessions_app.content.personalising import LEAD
 from sessions_app.models import Mode, Session, Timing
-from sessions_app.planning import LEAD_LIMIT, MAX_MINUTES, MIN_MINUTES, STANDARD_MINUTES
+from sessions_app.planning import LEAD_LIMIT, MAX_MINUTES, MIN_MINUTES, PERIOD, STANDARD_MINUTES
 from web.forms.fields import date_field, tick_field
 
 
@@ -42,7 +42,11 @@ class WhenForm(forms.Form):
 
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
         local = timezone.localtime(starts_at)
-        super().__init__(data, initial={"date": local.date(), "time": local.time()} | initial)
+        super().__init__(
+            data,
+            initial={"date": local.date(), "time": local.time().replace(second=0, microsecond=0)}
+            | initial,
+        )
         self.groups = list(Group.objects.visible_to(actor).values_list("pk", "name"))
         if "group" in self.fields:
             self.fields["group"].choices = self.groups  # type: ignore[attr-defined]
@@ -75,6 +79,14 @@ class TimingForm(WhenForm):
     def clean(self) -> dict[str, Any]:
         plan = super().clean()
         if start := plan.get("starts_at"):
+            # A bell or a second day that was left as it stood moves with the start.
+            moved = start.replace(tzinfo=None) - datetime.combine(
+                self.initial["date"], self.initial["time"]
+            )
+            if "ends_by" in plan and "ends_by" not in self.changed_data:
+                plan["ends_by"] = (datetime.combine(start.date(), plan["ends_by"]) + moved).time()
+            if "debrief_at" in plan and "debrief_at" not in self.changed_data:
+                plan["debrief_at"] += start.date() - self.initial["date"]
             if "ends_by" in plan:
                 plan["ends_by"] = _moment(start.date(), plan["ends_by"])
             if "debrief_at" in plan:
@@ -146,11 +158,11 @@ class ScheduleForm(TimingForm):
 
 
 def as_initial(session: Session) -> dict[str, Any]:
-    lesson = session.lesson
+    lesson, implied = session.lesson, PERIOD if session.timing == Timing.ONE_PERIOD else None
     chosen = {
         name: getattr(lesson, name) for name in ("edition", "lead", "pronouns", "plain_voices")
     }
-    if session.ends_by:
+    if session.ends_by and session.ends_by - session.starts_at != implied:
         chosen["ends_by"] = timezone.localtime(session.ends_by).time()
     if session.debrief_at:
         chosen["debrief_at"] = timezone.localdate(session.debrief_at)

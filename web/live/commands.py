@@ -13,6 +13,7 @@ from debrief import answering, leading
 from debrief.projecting import project
 from people.rates import Rate
 from people.refusals import Refused
+from records import follow_ups, observing
 from sessions_app import (
     attendance,
     clock,
@@ -79,7 +80,7 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
         case messages.Skip(what="line" | "scene" as what):
             safety.skip(actor, table, what)
         case messages.Skip():
-            answering.skip_moments(actor, table)
+            answering.skip_moments(actor, table, command.prompt)
         case messages.Pass(seat=str(seat)):
             safety.pass_for_now(actor, table, seat)
         case messages.StepOut():
@@ -137,6 +138,13 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
                 for_table=command.for_table,
                 revision=command.revision,
             ).revision
+
+        case messages.Observe():
+            observing.observe(actor, session_id, command.goal, command.mark, command.id)
+        case messages.Unobserve():
+            observing.undo(actor, session_id, command.observation)
+        case messages.Flag():
+            follow_ups.flag_in_session(actor, session_id, command.participant)
 
         case messages.Regroup():
             tabling.regroup(actor, session_id, absent=command.absent, tables=command.tables)

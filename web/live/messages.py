@@ -60,6 +60,7 @@ class Hold(Command):
 
 class Skip(Command):
     what: Literal["line", "scene", "moments"]
+    prompt: int | None = None
 
 
 class Pass(Command):
@@ -142,6 +143,19 @@ class Moment(Command):
     moment: str | None
 
 
+class Observe(Command):
+    goal: UUID
+    mark: str
+
+
+class Unobserve(Command):
+    observation: UUID
+
+
+class Flag(Command):
+    participant: int
+
+
 class Collect(Command):
     prompt: int
 
@@ -203,5 +217,5 @@ AnyCommand = (
     Sync | Move | Undo | Pace | Seat | Start | Pause | Resume | Extend | Stop | Phase | Answer | End
     | Admit | Remove | Mark | Enlist | Joining | Network | Secret | Reveal | Hold | Skip | Pass
     | StepOut | Bookmark | Hide | Share | Seen | Message | IgnoreBell | Regroup | Place | Pair
-    | Unpair | Hands | Ready | Mode | Moment | Collect | Project
+    | Unpair | Hands | Ready | Mode | Moment | Collect | Project | Observe | Unobserve | Flag
 )  # fmt: skip

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.db.models import Count
 from django.forms.models import model_to_dict
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from people import groups
 from people.models import Group
-from web.forms.groups import GroupForm, KeepApartForm, StudentForm
+from web.forms.groups import GroupForm, KeepApartForm, KnownStudentForm, StudentForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
@@ -29,7 +29,16 @@ def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
         return redirect(reverse("group", args=[group_id], fragment="apart"))
     rules = list(found.kept_apart.select_related("one", "other"))
     context = {"group": found, "students": students, "form": form, "rules": rules}
+    context["elsewhere"] = list(groups.students_of(request.user).exclude(groups=found))
     return render(request, "groups/group.html", context)
+
+
+@require_POST
+def include(request: StaffRequest, group_id: UUID) -> HttpResponse:
+    form = KnownStudentForm(request.POST)
+    if not submit(form, groups.include_student, request.user, group_id):
+        raise Http404
+    return redirect("group", group_id)
 
 
 @require_POST

@@ -13,7 +13,7 @@ from debrief.reports.document import Document
 from debrief.reports.group import build_group_report, group_document
 from debrief.reports.session import report_for, session_document
 from games.registry import GAMES
-from sessions_app import sequels
+from sessions_app import moderating, sequels
 from sessions_app.access import get_session
 from sessions_app.log import history, scripting, store
 from sessions_app.log.snapshot import TableRef
@@ -34,6 +34,12 @@ def log(request: StaffRequest, session_id: UUID) -> HttpResponse:
         "scripts": [ref.number for ref in refs if scripting.can_export(store.read(ref))],
     }
     return render(request, "sessions/log.html", context)
+
+
+@require_POST
+def hide(request: StaffRequest, session_id: UUID, number: int, line: int) -> HttpResponse:
+    moderating.hide_line(request.user, TableRef(session_id, number), line)
+    return redirect(reverse("log", args=[session_id], fragment=f"line-{number}-{line}"))
 
 
 def script(request: StaffRequest, session_id: UUID, number: int) -> HttpResponse:

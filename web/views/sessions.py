@@ -1,5 +1,7 @@
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, timedelta
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -12,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from debrief import leading
 from debrief.frameworks import library as frameworks
+from records import caseload
 from sessions_app import calendar, planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.content import library
@@ -26,9 +29,9 @@ from web.identity import StaffRequest
 def schedule(request: StaffRequest) -> HttpResponse:
     now = timezone.now()
     next_quarter = now + timedelta(minutes=15 - now.minute % 15)
-    chosen = {
-        name: request.GET[name] for name in ("group", "scenario", "date") if name in request.GET
-    }
+    chosen: dict[str, Any] = {k: request.GET[k] for k in ("group", "scenario") if k in request.GET}
+    with suppress(ValueError):
+        chosen["date"] = date.fromisoformat(request.GET.get("date", ""))
     form = ScheduleForm(request.user, posted(request), next_quarter, **chosen)
     if not form.groups:
         messages.info(request, _("A session is for a group, so make one first."))
@@ -85,6 +88,7 @@ def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
             short=session.short_debrief,
         ),
         "clashes": calendar.clashes(request.user, [session]) if upcoming else [],
+        "reminders": caseload.reminders(request.user, session),
         "mentions": planning.avoided_topics_in(session),
         "unfinished": scheduling.game_to_continue(session),
     }

@@ -15,9 +15,12 @@
 // Someone's own words, which run right to left if they start that way.
 #let reversed = regex("^\P{L}*[\p{Arabic}\p{Hebrew}]")
 #let unbroken = regex("[!-~]{40,}")
+// The text face would build these from two accents, one on top of the other.
+#let vietnamese = regex("[\u{1ea0}-\u{1eff}]")
 #let words(typed) = {
   // A long run with no spaces would otherwise leave the page.
   let shown = typed.replace(unbroken, run => run.text.clusters().join("\u{200b}"))
+  if typed.contains(vietnamese) { shown = text(font: others, shown) }
   if typed.contains(reversed) { block(width: 100%, text(dir: rtl, par(shown))) } else { shown }
 }
 
@@ -107,6 +110,7 @@
   else if item.block == "quotes" { quotes(item.quotes) }
   else if item.block == "chart" { chart(item.bars) }
   else if item.block == "grid" { listing(item.rows, item.columns) }
+  else if item.block == "graph" { image(bytes(item.svg), format: "svg", alt: item.alt, width: 100%) }
   else if item.block == "newpage" { pagebreak() }
   else if item.style == "strong" { block(sticky: true, above: 12pt, strong(words(item.text))) }
   else if item.style == "lead" { block(sticky: true, above: 13pt, text(size: 9.5pt, words(item.text))) }

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from debrief.reports import document as blocks
 from debrief.reports.document import Cell, Document
+from debrief.reports.formats.pdf import render_png
 
 INK, SOFT, ACCENT = "2B2622", "675D54", "A8431F"
 BAR_LENGTH = 24
@@ -98,6 +99,10 @@ class Writer:
                     if quote.note:
                         paragraph.add_run(f"  {quote.note}").font.color.rgb = self.accent
                 self.paragraph(_("Fiction, in role"), "Caption").alignment = 2
+            case blocks.Graph(svg, alt):
+                run = self.paragraph().add_run()
+                picture = run.add_picture(io.BytesIO(render_png(svg)), width=self.mm(170))
+                picture._inline.docPr.set("descr", alt)
             case blocks.NewPage():
                 self.page_break = True
 

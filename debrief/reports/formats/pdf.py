@@ -11,19 +11,28 @@ LAYOUT = Path(__file__).with_name("document.typ")
 FONTS = Path(__file__).parent.parent / "fonts"
 
 
-def render_pdf(document: Document, **options: Any) -> bytes:
-    import typst  # here, so that a server that exports nothing never loads it
+def render_png(svg: str) -> bytes:
+    """For Word, which takes no SVG through python-docx."""
+    source = b"""
+        #set page(width: auto, height: auto, margin: 0pt)
+        #image(bytes(sys.inputs.svg), width: 170mm)
+    """
+    return _compile(source, {"svg": svg}, format="png", ppi=200)
 
+
+def render_pdf(document: Document, **options: Any) -> bytes:
     data = {
         "doc": replace(document, sheets=[], data=None),
         "labels": {"fiction": _("Fiction, in role"), "aloud": _("Said aloud")},
     }
     # Text goes in as JSON and never as markup, so nothing that anyone typed can be run.
-    pdf: bytes = typst.compile(
-        str(LAYOUT),
-        font_paths=[str(FONTS)],
-        ignore_system_fonts=True,
-        sys_inputs={"data": msgspec.json.encode(data).decode()},
-        **options,
+    return _compile(str(LAYOUT), {"data": msgspec.json.encode(data).decode()}, **options)
+
+
+def _compile(source: Any, inputs: dict[str, str], **options: Any) -> bytes:
+    import typst  # here, so that a server that exports nothing never loads it
+
+    made: bytes = typst.compile(
+        source, font_paths=[str(FONTS)], ignore_system_fonts=True, sys_inputs=inputs, **options
     )
-    return pdf
+    return made

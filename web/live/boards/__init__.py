@@ -4,6 +4,7 @@ The HTML holds every control, each marked with the move that it makes. The game'
 beside it, and a screen shows just the controls that are on offer to the seat that it is playing.
 """
 
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from games.registry import part_for
@@ -37,7 +38,13 @@ class Board:
         self.spotlight: str | None = game.spotlight(view)
 
 
-def finale(table: Snapshot, draw: Pen) -> str:
-    """How the game stands once play has stopped."""
-    html: str = part_for(__name__, table.lesson.game).finale(draw, table.view())
-    return html
+def finales(tables: Sequence[Snapshot], pen: Callable[[Snapshot], Pen]) -> str:
+    """How the games stand once play has stopped. Tables that would say the same, say it once."""
+    several = len(tables) > 1
+    drawn = (
+        part_for(__name__, table.lesson.game).finale(
+            pen(table), table.view(), table.ref.number if several else None
+        )
+        for table in tables
+    )
+    return "".join(dict.fromkeys(drawn))

@@ -54,7 +54,7 @@ def spotlight(view: ScrewedView) -> str | None:
     return view.turn
 
 
-def finale(draw: Pen, view: ScrewedView) -> str:
+def finale(draw: Pen, view: ScrewedView, number: int | None) -> str:
     return ""
 
 
@@ -97,7 +97,8 @@ def _now(draw: Pen, table: Snapshot, view: ScrewedView) -> str:
         return draw(contests.opening)
     if latest:
         return draw(contests.latest, happening(draw.lesson, latest), latest.rolls)
-    return draw(contests.undone) if scene else ""
+    played_today = scene is not None and scene.line > table.base
+    return draw(contests.undone) if played_today else ""
 
 
 def _guidance(draw: Pen, table: Snapshot, view: ScrewedView) -> str:

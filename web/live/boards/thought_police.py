@@ -86,10 +86,10 @@ def spotlight(view: ThoughtPoliceView) -> str | None:
     return next(iter(view.turns_left), None)
 
 
-def finale(draw: Pen, view: ThoughtPoliceView) -> str:
+def finale(draw: Pen, view: ThoughtPoliceView, number: int | None) -> str:
     outed = tuple(card.seat for card in view.cards if card.outed)
     board = macros("live/thought_police/board.html")
-    return draw(board.finale, view.telepaths, outed) if view.round else ""
+    return draw(board.finale, view.telepaths, outed, number) if view.round else ""
 
 
 def _stage(draw: Pen, view: ThoughtPoliceView) -> str:

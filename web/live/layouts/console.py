@@ -7,11 +7,12 @@ from sessions_app import presence
 from sessions_app.clock import Reading
 from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Device, Participant, Session, Stage
-from web.live.boards import finale
+from web.live.boards import finales
 from web.live.drawing import macros
 from web.live.frames import Frame
 from web.live.picture import Picture
 
+CARD_LINES = 3
 QUIET_AFTER = timedelta(minutes=3)
 
 
@@ -32,18 +33,18 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
         pen, signal = picture.pen(table), table.signal.kind if table.signal else None
         if signal or (table.held and session.stage == Stage.DEBRIEF):
             signals.append(pen(console.signal, number, signal, table.held))
-        if session.stage == Stage.DEBRIEF and not (table.over or picture.outline.current):
-            frame.regions["finale"] = finale(table, pen)
         if session.stage == Stage.PLAY:
             board = picture.board(table, now)
             members = tuple(_member(table, person, online, now) for person in people)
             state = "finished" if table.finished else "held" if table.held else ""
             awaited = tuple(move for move in table.lesson.facilitator_moves if move in board.offers)
-            lines = pen(console.lines, number, table.recent_lines, table.shared)
+            lines = pen(console.lines, number, table.recent_lines[-CARD_LINES:], table.shared)
             cards.append(pen(console.card, number, board.scene, state, members, lines, awaited))
             idle = (now - (table.at or now)).total_seconds()
             frame.timers[f"idle-{number}"] = Reading(-idle, False) if table.running else None
     frame.regions["signal"], frame.regions["console"] = "".join(signals), "".join(cards)
+    if session.stage == Stage.DEBRIEF and not picture.outline.current:
+        frame.regions["finale"] = finales([*map(picture.table, picture.members)], picture.pen)
     frame.regions["caution"] = console.caution()
     frame.regions["audience"] = console.audience(list(picture.members))
 

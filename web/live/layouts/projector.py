@@ -4,7 +4,8 @@ from datetime import datetime
 from functools import partial
 
 from sessions_app.models import Device, Session, Stage
-from web.live.drawing import macros
+from web.live.boards import finales
+from web.live.drawing import Pen, macros
 from web.live.frames import Frame
 from web.live.layouts import debrief
 from web.live.picture import Picture, Regions
@@ -16,12 +17,15 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     frame.regions |= picture.once("projector", lambda: _surround(picture, session))
     waiting = any(device.status == Device.Status.WAITING for device in picture.devices.values())
     # Which table, and why, is for the console to say.
-    if waiting or any(table.signal for table in tables):
+    if waiting or any(t.signal for t in tables) or any(p.stepped_out for p in picture.people):
         frame.regions["nudge"] = show.nudge()
     if session.stage == Stage.DEBRIEF:
         frame.regions |= picture.once(
             "showing", partial(debrief.showing, picture, session), answers=True
         )
+        if not picture.outline.current:
+            # With the lesson's own names for the characters, since students may have typed others.
+            frame.regions["finale"] = finales(tables, lambda _table: Pen(session.lesson))
     elif session.stage == Stage.PLAY:
         first = tables[0]
         shared = [(table.ref.number, table.projected) for table in tables if table.projected]

@@ -10,13 +10,16 @@ from sessions_app.models import Session, Stage
 from sessions_app.seating import can_be_given
 from web.live.drawing import macros
 from web.live.frames import Frame
-from web.live.layouts import debrief
+from web.live.layouts import debrief, observing
 from web.live.picture import Picture, Regions
 
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
     own = isinstance(actor, Staff)
     frame.regions |= picture.once(("room", own), lambda: _regions(picture, session, own))
+    if session.group.is_therapy and session.stage in (Stage.PLAY, Stage.DEBRIEF):
+        pad = partial(observing.pad, session, labelled=not own)
+        frame.regions |= picture.once(("pad", own), pad, answers=True)
     if session.stage in (Stage.OPEN, Stage.DEBRIEF):
         lead = partial(debrief.leading, picture, session)
         frame.regions |= picture.once("leading", lead, answers=True)
@@ -28,7 +31,8 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
     broken = tabling.seated_together(session, picture.people)
     regions = {
         "clock": macros("live/clock.html").controls(session, len(tables) > 1),
-        "requests": people.requests(picture.devices.values()),
+        "requests": people.requests(picture.devices.values())
+        + people.stepped_out([person for person in picture.people if person.stepped_out]),
         "people": people.listing(
             session, tables, picture.people, broken, picture.reach, can_be_given
         ),

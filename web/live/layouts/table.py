@@ -10,7 +10,7 @@ from sessions_app.clock import reading
 from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Session, Stage
 from sessions_app.seating import can_be_taken
-from web.live.boards import finale
+from web.live.boards import finales
 from web.live.drawing import macros
 from web.live.frames import Frame, Watcher
 from web.live.layouts import debrief
@@ -40,7 +40,7 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
     elif session.stage == Stage.DEBRIEF:
         frame.regions["held"] = pen(clock.paused) if table.held else ""
         if not picture.outline.current or picture.outline.recapping:
-            frame.regions["finale"] = finale(table, pen)
+            frame.regions["finale"] = finales([table], picture.pen)
 
 
 def _in_play(

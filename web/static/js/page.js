@@ -7,6 +7,8 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     event.stopPropagation();
   }
+  const copier = event.target.closest("[data-copy]");
+  if (copier) navigator.clipboard.writeText(copier.dataset.copy).then(() => (copier.textContent = copier.dataset.done));
   if (event.target.closest("[data-back]")) history.back();
   if (event.target.closest("[data-print]")) print();
 }, true);
@@ -14,7 +16,7 @@ document.addEventListener("click", (event) => {
 // A double click must not schedule two sessions.
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method === "dialog") return;
+  if (form.method !== "post" || event.defaultPrevented) return;
   if (event.timeStamp - (form.submittedAt ?? -Infinity) < 1500) event.preventDefault();
   else form.submittedAt = event.timeStamp;
 });

@@ -26,7 +26,8 @@ function fieldValues(fields) {
 async function press(control) {
   const { send: plain, move, include, done } = control.dataset;
   const source = plain ?? move;
-  if (control.matches("button") && kept.outbox.some(({ note }) => note?.source === source)) return;
+  // The same mark can rightly be made twice while offline. Anything else is a repeated press.
+  if (control.matches("button:not(.pad .keys *)") && kept.outbox.some(({ note }) => note?.source === source)) return;
   const fields = include ? [...document.querySelectorAll(include)] : [];
   let command = { ...JSON.parse(source), ...fieldValues(fields) };
   if ("acting" in control.dataset) command.seat = acting;
@@ -46,9 +47,9 @@ async function press(control) {
 export function commandAccepted({ command, note }) {
   for (const [id, text] of note.typed) clearIfUnchanged(id, text);
   if (note.done) reassure(note.done);
+  document.getElementById(note.fold)?.removeAttribute("open");
   if (!command.move) return;
   for (const box of document.querySelectorAll(".composer [type=checkbox]")) box.checked = false;
-  document.getElementById(note.fold)?.removeAttribute("open");
 }
 
 document.addEventListener("click", (event) => {

@@ -1,0 +1,118 @@
+"""A therapist's clients: everyone who is, or has been, in one of their therapy groups."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from people import groups
+from people.masking import Finder
+from people.models import Group, Staff, Student
+from people.refusals import Invalid
+from people.text import clean_text
+from records.models import Client
+from sessions_app.content.library import mentions
+from sessions_app.models import Session
+from sessions_app.naming import every_name
+
+NEEDS_LIMIT = 1_000
+
+
+class Peers(NamedTuple):
+    """Everyone who has shared a group with a client, and must not be named in their file."""
+
+    finder: Finder
+
+    def mask(self, text: str) -> str:
+        return self.finder.replace(text, _("a peer"))
+
+    def named_in(self, *texts: str) -> list[str]:
+        return self.finder.found_in("\n".join(texts))
+
+
+class Reminder(NamedTuple):
+    client: Client
+    mentioned: list[str]  # their topics to avoid that the scenario touches
+
+
+def caseload(actor: Staff) -> QuerySet[Client]:
+    therapy = Group.objects.visible_to(actor).filter(kind=Group.Kind.THERAPY)
+    take_on(actor, Student.objects.filter(groups__in=therapy).exclude(clients__therapist=actor))
+    return Client.objects.visible_to(actor)
+
+
+def take_on(therapist: Staff, students: Iterable[Student]) -> None:
+    new = (Client(therapist=therapist, student=student) for student in students)
+    Client.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def get_client(actor: Staff, client_id: UUID) -> Client:
+    return get_object_or_404(Client.objects.visible_to(actor), pk=client_id)
+
+
+def update_client(
+    actor: Staff, client_id: UUID, *, consent: str, access_needs: str = "", avoid: str = ""
+) -> Client:
+    client = get_client(actor, client_id)
+    if consent not in Client.Consent.values:
+        raise Invalid(_("Choose one of the listed answers."), "consent")
+    client.consent, client.avoid = consent, groups.clean_topics(avoid)
+    client.access_needs = clean_text(access_needs, NEEDS_LIMIT, "access_needs")
+    client.save()
+    return client
+
+
+@transaction.atomic
+def add_client(actor: Staff, *, name: str) -> Client:
+    """Someone new, for one-to-one work."""
+    group = groups.new_group(actor, _("One-to-one"), Group.Kind.THERAPY)
+    student, *others = groups.enrol(group, name)
+    if others:
+        raise Invalid(_("Give one name."), "name")
+    groups.update_group(actor, group.pk, name=_one_to_one_name(student))
+    return Client.objects.create(therapist=actor, student=student)
+
+
+@transaction.atomic
+def one_to_one(actor: Staff, client_id: UUID) -> Group:
+    """The therapy group that has just this client in it, made if need be."""
+    student = get_client(actor, client_id).student
+    therapy = Group.objects.visible_to(actor).filter(kind=Group.Kind.THERAPY)
+    alone = therapy.annotate(size=Count("students")).filter(size=1)
+    if found := alone.filter(pk__in=student.groups.values("pk")).first():
+        return found
+    group = groups.new_group(actor, _one_to_one_name(student), Group.Kind.THERAPY)
+    groups.admit(group, [student])
+    return group
+
+
+def peers_of(client: Client) -> Peers:
+    student = client.student
+    theirs = Group.objects.filter(
+        Q(pk__in=student.groups.values("pk")) | Q(pk__in=client.visits.values("sitting__group")),
+        kind=Group.Kind.THERAPY,
+    )
+    past = Client.objects.filter(visits__sitting__group__in=theirs).values("student")
+    together = Student.objects.filter(Q(groups__in=theirs) | Q(pk__in=past))
+    return Peers(Finder(every_name(together.distinct()), but=every_name([student])))
+
+
+def reminders(actor: Staff, session: Session) -> list[Reminder]:
+    """What to bear in mind about each client before a session."""
+    if not session.group.is_therapy:
+        return []
+    scenario = session.lesson.scenario
+    return [
+        Reminder(
+            client, [topic for topic in client.avoid.splitlines() if mentions(scenario, topic)]
+        )
+        for client in caseload(actor).filter(student__groups=session.group)
+    ]
+
+
+def _one_to_one_name(student: Student) -> str:
+    return (_("One-to-one: %s") % student)[:100]

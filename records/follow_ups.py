@@ -1,0 +1,46 @@
+"""Private flags about a student, for teachers and therapists alike."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from people.groups import students_of
+from people.models import Staff
+from people.text import clean_text
+from records.models import FollowUp
+from sessions_app.access import run_session
+from sessions_app.actors import Actor
+
+TEXT_LIMIT = 1_000
+
+
+def still_open(actor: Staff) -> QuerySet[FollowUp]:
+    return FollowUp.objects.visible_to(actor).filter(closed_at=None)
+
+
+def flag(actor: Staff, *, student: UUID, text: str = "") -> FollowUp:
+    found = get_object_or_404(students_of(actor), pk=student)
+    return actor.follow_ups.create(student=found, text=clean_text(text, TEXT_LIMIT))
+
+
+def flag_in_session(actor: Actor, session_id: UUID, participant_id: int) -> None:
+    """One tap, with words to follow. A second tap adds nothing."""
+    session = run_session(actor, session_id, lock=False)
+    student = get_object_or_404(session.participants, pk=participant_id).student
+    text = _("Flagged during “%s”.") % session.title
+    if not session.rehearsal:
+        session.facilitator.follow_ups.get_or_create(student=student, text=text, closed_at=None)
+
+
+def update(
+    actor: Staff, follow_up_id: UUID, *, text: str | None = None, closed: bool = False
+) -> FollowUp:
+    follow_up = get_object_or_404(FollowUp.objects.visible_to(actor), pk=follow_up_id)
+    if text is not None:
+        follow_up.text = clean_text(text, TEXT_LIMIT)
+    follow_up.closed_at = (follow_up.closed_at or timezone.now()) if closed else None
+    follow_up.save()
+    return follow_up

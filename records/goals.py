@@ -1,0 +1,138 @@
+"""Setting a client's goals, in their plan's own words."""
+
+import tomllib
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+from django.forms.models import model_to_dict
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from people.models import Staff
+from people.refusals import Invalid, Refused
+from people.text import clean_name, clean_text
+from records.caseload import get_client
+from records.measures import RANGES
+from records.models import Client, Goal, Measure, Observation, Terms
+from sessions_app.planning import check_year
+
+OPEN_GOALS, WORDING_LIMIT, MOST_LEVELS, MOST_RUNNING, MOST_COUNT = 12, 1_000, 8, 20, 200
+
+
+@cache
+def examples() -> list[dict[str, Any]]:
+    text = Path(__file__).with_name("goal_examples.toml").read_text("utf-8")
+    return list(tomllib.loads(text)["goals"])
+
+
+def usual_levels() -> list[str]:
+    return [_("Gesture"), _("Verbal"), _("Model")]
+
+
+def get_goal(actor: Staff, goal_id: UUID) -> Goal:
+    return get_object_or_404(Goal.objects.visible_to(actor), pk=goal_id)
+
+
+@transaction.atomic
+def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Goal:
+    goals = get_client(actor, client_id).goals
+    if goals.filter(closed_at=None).count() >= OPEN_GOALS:
+        raise Refused(_("A client can have %d open goals. Close one first.") % OPEN_GOALS, "full")
+    checked = _checked(measure, **terms)
+    last = goals.aggregate(last=Max("number"))["last"] or 0
+    checked.goal = goals.create(number=last + 1, measure=measure)
+    checked.save()
+    return checked.goal
+
+
+@transaction.atomic
+def edit_goal(actor: Staff, goal_id: UUID, *, measure: str, **terms: Any) -> Goal:
+    """The new terms hold from now on. What was recorded keeps the terms that it had."""
+    goal, checked = get_goal(actor, goal_id), _checked(measure, **terms)
+    if not Observation.objects.filter(terms__goal=goal).exists():
+        goal.versions.all().delete()
+    elif measure != goal.measure:
+        message = _("This goal has data, so its measure is fixed. Close it, and add a new one.")
+        raise Invalid(message, "measure")
+    elif as_fields(checked) == as_fields(goal.terms):
+        return goal
+    goal.measure, checked.goal = measure, goal
+    goal.save()
+    checked.save()
+    return get_goal(actor, goal_id)
+
+
+def set_closed(actor: Staff, goal_id: UUID, closed: bool) -> Goal:
+    goal = get_goal(actor, goal_id)
+    goal.closed_at = (goal.closed_at or timezone.now()) if closed else None
+    goal.save()
+    return goal
+
+
+def next_report(client: Client) -> date | None:
+    open_goals = (goal for goal in client.goals.all() if not goal.closed_at)
+    days = (date.fromisoformat(day) for goal in open_goals for day in goal.terms.report_dates)
+    return min((day for day in days if day >= timezone.localdate()), default=None)
+
+
+def as_fields(terms: Terms) -> dict[str, Any]:
+    return model_to_dict(terms, exclude=["id", "goal", "created_at"])
+
+
+def _checked(
+    measure: str,
+    *,
+    label: str,
+    wording: str,
+    target: int,
+    running: int = 3,
+    out_of: int | None = None,
+    at_most: bool = False,
+    baseline: float | None = None,
+    prompt_levels: Sequence[str] | None = None,
+    anchors: Sequence[str] = (),
+    report_dates: Sequence[date] = (),
+) -> Terms:
+    if measure not in Measure.values:
+        raise Invalid(_("Choose one of the listed measures."), "measure")
+    terms = Terms(
+        label=clean_name(label, 30, "label"),
+        wording=clean_text(wording, WORDING_LIMIT, "wording"),
+        target=target,
+        baseline=baseline,
+        running=running,
+        at_most=at_most and measure in (Measure.COUNT, Measure.RATING),
+        report_dates=sorted({str(day) for day in report_dates}),
+    )
+    for day in report_dates:
+        check_year(day, "report_dates")
+    _within(running, range(1, MOST_RUNNING + 1), "running")
+    scale = targets = RANGES.get(measure, range(MOST_COUNT + 1))
+    if measure == Measure.TRIALS:
+        _within(out_of, range(1, 101), "out_of")
+        scale, targets, terms.out_of = range(101), range(1, (out_of or 0) + 1), out_of
+        levels = usual_levels() if prompt_levels is None else prompt_levels
+        terms.prompt_levels = [*{clean_name(each, 30, "prompt_levels"): 0 for each in levels}]
+        if len(levels) > MOST_LEVELS:
+            raise Invalid(_("Give up to %d prompt levels.") % MOST_LEVELS, "prompt_levels")
+    elif measure == Measure.SCALING:
+        terms.anchors = [clean_text(anchor, 300, "anchors") for anchor in anchors]
+        if len(terms.anchors) != len(scale) or not all(terms.anchors):
+            raise Invalid(_("Write five anchors, from −2 to +2."), "anchors")
+    _within(target, targets, "target")
+    if baseline is not None:
+        _within(baseline, scale, "baseline")
+    return terms
+
+
+def _within(number: float | None, allowed: range, field: str) -> None:
+    if number is None or not allowed[0] <= number <= allowed[-1]:
+        message = _("Give a number from %(least)d to %(most)d.")
+        raise Invalid(message % {"least": allowed[0], "most": allowed[-1]}, field)

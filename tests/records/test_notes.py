@@ -1,0 +1,168 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from debrief import leading
+from debrief.answering import save_answer
+from people.refusals import Invalid, Refused
+from records import documents, files, notes, observing
+from records.models import Note
+from sessions_app import attendance
+from tests.cast import Therapy
+from tests.files import text_of
+
+EVERYONE = {"Ana": "Díaz", "Ben": "Okafor", "Cy": "Lee", "Dee": "Novak"}
+
+
+@pytest.fixture
+def group(teacher, wait):
+    return Therapy(teacher).open()
+
+
+def text(note):
+    return documents.note_text(notes.get_note(note.visit.client.therapist, note.pk))
+
+
+def answer_everything(group, words):
+    for phase in group.debrief().phases:
+        leading.go_to_phase(group.teacher, group.id, phase.position)
+        for prompt in phase.prompts:
+            for name, player in group.players.items():
+                if prompt.kind in ("text", "try", "feeling", "retake"):
+                    save_answer(player, group.id, prompt.id, [words(name, prompt)])
+
+
+def signed(note, **typed):
+    notes.save_draft(note.visit.client.therapist, note.pk, **{"assessment": "Settled."} | typed)
+    return notes.sign(note.visit.client.therapist, note.pk)
+
+
+def test_a_draft_has_the_facts_with_real_minutes_and_no_judgement(group, teacher, wait):
+    goal, dee = group.goal("Ana"), group.participant("Dee").pk
+    attendance.mark(teacher, group.id, dee, "absent")
+    group.start().play_scene().mark(goal, "independent", "prompted:Verbal", "passed")
+    wait(600)
+    attendance.mark(teacher, group.id, dee, "here")
+    wait(900)
+    answer_everything(group, lambda name, prompt: f"{prompt.kind}, {'un' * prompt.unnamed}named")
+    attendance.mark(teacher, group.id, group.participant("Cy").pk, "left")
+    wait(1200)
+    waiting = group.end()
+    minutes = {name: note.visit.minutes for name, note in waiting.items()}
+    assert minutes == {"Ana": 45, "Ben": 45, "Cy": 25, "Dee": 35}
+    draft = text(waiting["Ana"])
+    for fact in (
+        "(45 min), group of 4.",
+        "Role-played “A seat at lunch”",
+        "Asks for a break: independent in 1 of 2 (50%); 1 with a prompt (Verbal); passed once.",
+        "How did it feel to play your part? “feeling, named”",
+        "ASSESSMENT\n\nPLAN\nChose to try: “try, named”",
+    ):
+        assert fact in draft
+    assert "unnamed" not in draft
+    with pytest.raises(Invalid, match="assessment"):
+        notes.sign(teacher, waiting["Ana"].pk)
+
+
+@pytest.mark.parametrize("format", Note.Format.values)
+def test_every_format_holds_every_part(group, teacher, format):
+    goal = group.goal("Ana")
+    group.start().mark(goal, "independent")
+    answer_everything(group, lambda name, prompt: f"my {prompt.kind}")
+    typed = {part: f"my {part}" for part in ("shared", "observed", "assessment", "plan")}
+    whole = text(signed(group.end()["Ana"], format=format, **typed))
+    assert "".join(line[0] for line in whole.splitlines() if line.isupper()) == format.upper()
+    for part in (*typed.values(), "my feeling", "my try", "1 of 1"):
+        assert part in whole
+
+
+def test_no_clients_note_or_report_names_another(group, teacher):
+    roll = ", ".join(f"{given} {family}, {given.lower()}’s" for given, family in EVERYONE.items())
+    goals = [
+        group.goal(name, wording=roll, label="Ana Ben Cy Dee", prompt_levels=["Ben"])
+        for name in EVERYONE
+    ]
+    group.start().move("gm", "scene", text=roll)
+    group.move("Ana", "open", text=roll)
+    for goal in goals:
+        group.mark(goal, "prompted:Ben")
+    answer_everything(group, lambda name, prompt: roll)
+    today = timezone.localdate()
+    for name, note in group.end().items():
+        signed(note, shared=roll, format="girp")
+        client, term = note.visit.client_id, (today - timedelta(days=2), today)
+        made = [files.note_file(teacher, note.pk, format) for format in ("txt", "pdf", "docx")]
+        made += [
+            files.progress_file(teacher, client, format, *term)
+            for format in ("pdf", "docx", "json")
+        ]
+        made += [
+            files.service_log_file(teacher, client, format, *term) for format in ("xlsx", "csv")
+        ]
+        others = [
+            word for given, family in EVERYONE.items() if given != name for word in (given, family)
+        ]
+        for file in made:
+            format = file.name.rpartition(".")[2]
+            words = file.content.decode() if format == "txt" else text_of(format, file.content)
+            assert name in words
+            assert not re.findall(rf"\b(?:{'|'.join(others)})\b", words + file.name, re.I), (
+                file.name
+            )
+        assert "a peer’s" in text(note)
+
+
+def test_a_typed_name_is_caught_before_signing(group, teacher):
+    waiting = group.start().end()
+    with pytest.raises(Refused, match="another member: Okafor, ben"):
+        signed(waiting["Ana"], observed="Ana waited for ben.", plan="Ring Mrs Okafor.")
+    notes.replace_names(teacher, waiting["Ana"].pk)
+    assert "Ana waited for a peer." in text(notes.sign(teacher, waiting["Ana"].pk))
+    with pytest.raises(Refused, match="another member"):
+        notes.add_addendum(teacher, waiting["Ana"].pk, text="It was Cy.")
+    notes.save_draft(teacher, waiting["Ben"].pk, assessment="Sat in the lee of the door.")
+    assert notes.sign(teacher, waiting["Ben"].pk, not_names=["lee"]).signed_at
+
+
+def test_signing_locks_a_note_and_corrections_are_dated_addenda(group, teacher):
+    goal = group.goal("Ana")
+    tapped = group.start().mark(goal, "independent")
+    waiting = group.end()
+    before = text(signed(waiting["Ana"], shared="First words."))
+    assert "First words." in text(waiting["Ben"])
+    notes.save_draft(teacher, waiting["Ben"].pk, shared="Second words.")
+    with pytest.raises(Refused, match="addendum"):
+        notes.save_draft(teacher, waiting["Ana"].pk, assessment="Changed.")
+    observing.amend(teacher, tapped.visit_id, corrections={tapped.pk: "prompted:Model"})
+    notes.add_addendum(teacher, waiting["Ana"].pk, text="She also asked for time.")
+    after = text(waiting["Ana"])
+    assert after.startswith(before)
+    assert after.count("ADDENDUM: SAMPLE TEACHER") == 2
+    assert "independent in 0 of 1 (0%); 1 with a prompt (Model)" in after
+    assert [str(note.visit.client) for note in notes.unsigned(teacher)] == ["Ben", "Cy", "Dee"]
+
+
+def test_a_stale_tab_cannot_overwrite_a_draft_or_the_shared_paragraph(group, teacher):
+    waiting = group.start().end()
+    old = waiting["Ben"].visit.sitting.shared
+    notes.save_draft(teacher, waiting["Ana"].pk, revision=0, assessment="Newer.", shared="New.")
+    for name in ("Ana", "Ben"):
+        with pytest.raises(Refused, match="another tab"):
+            notes.save_draft(teacher, waiting[name].pk, revision=0, assessment="Older.", shared=old)
+
+
+def test_a_debrief_resumed_another_day_is_a_visit_with_its_own_note(group, teacher, wait):
+    group.start()
+    wait(1800)
+    first = group.end()["Ana"]
+    wait(86400)
+    leading.resume(teacher, group.id)
+    group.players = {}
+    group.join("Ana")
+    answer_everything(group, lambda name, prompt: "On day two")
+    wait(1200)
+    second = group.end()["Ana"]
+    assert (first.visit.minutes, second.visit.minutes) == (30, 20)
+    assert ("On day two" in text(first), "On day two" in text(second)) == (False, True)

@@ -1,0 +1,103 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from people.models import Staff, Student
+from records.models import Client, Measure, Note
+from web.forms.fields import LinesField, date_field, tick_field
+from web.forms.sessions import WhenForm
+
+
+def _area(label: Any, rows: int = 3, required: bool = False, **more: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(label=label, widget=widget, required=required, **more)
+
+
+class NewClientForm(forms.Form):
+    name = forms.CharField(label=_("A new client, for one-to-one work"))
+
+
+class ClientForm(forms.Form):
+    consent = forms.ChoiceField(label=_("Consent"), choices=Client.Consent)
+    access_needs = _area(
+        _("Access needs"), help_text=_("Such as time to answer, or typing in place of speech.")
+    )
+    avoid = _area(
+        _("Topics to avoid"),
+        help_text=_(
+            "One on each line. Only you see these, and you’re warned if a scenario has one."
+        ),
+    )
+
+
+class DatesField(LinesField):
+    def to_python(self, value: Any) -> list[date]:
+        try:
+            return [date.fromisoformat(line) for line in super().to_python(value)]
+        except ValueError:
+            raise forms.ValidationError(_("Write each date as 2027-03-26.")) from None
+
+
+class GoalForm(forms.Form):
+    wording = _area(_("The goal, in the plan’s own words"), required=True)
+    label = forms.CharField(label=_("A short label"), help_text=_("All that a paired phone shows."))
+    measure = forms.ChoiceField(label=_("Measured by"), choices=Measure)
+    target = forms.IntegerField(label=_("Target"), initial=4)
+    out_of = forms.IntegerField(label=_("Out of"), initial=5, required=False)
+    running = forms.IntegerField(label=_("Sessions running"), initial=3)
+    at_most = tick_field(_("The aim is this number or less"))
+    baseline = forms.FloatField(
+        label=_("Baseline"), help_text=_("For trials, the percentage independent."), required=False
+    )
+    prompt_levels = LinesField(_("Prompt levels"), _("One on each line, least help first."))
+    anchors = LinesField(_("Five anchors"), _("One on each line, from −2 to +2. 0 is expected."))
+    report_dates = DatesField(_("Report dates"), _("One on each line, as 2027-03-26."))
+
+
+class NoteForm(forms.Form):
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+    format = forms.ChoiceField(label=_("Format"), choices=Note.Format)
+    shared = _area(
+        _("What the group did"),
+        help_text=_("Written once, for everyone’s note. Other members’ names become “a peer”."),
+    )
+    observed = _area(_("What you observed"), 2)
+    assessment = _area(_("Your assessment"), 4)
+    plan = _area(_("Your plan"), 2)
+
+
+class AddendumForm(forms.Form):
+    text = _area(_("A correction"), required=True)
+
+
+class FollowUpForm(forms.Form):
+    student = forms.ChoiceField(label=_("Student"))
+    text = forms.CharField(label=_("What to follow up"), required=False)
+
+    def __init__(self, data: Any, students: list[Student]) -> None:
+        super().__init__(data)
+        self.fields["student"].choices = [(s.pk, s.name) for s in students]  # type: ignore[attr-defined]
+
+
+class DaysForm(forms.Form):
+    first_day = date_field(_("From"), required=True)
+    last_day = date_field(_("To"), required=True)
+
+
+class PaperForm(WhenForm):
+    title = forms.CharField(label=_("What you played"))
+
+    def __init__(self, actor: Staff, data: Any, clients: list[Client], **initial: Any) -> None:
+        super().__init__(actor, data, **initial)
+        self.clients = clients
+        for client in clients:
+            self.fields[str(client.pk)] = forms.IntegerField(
+                label=_("%s’s minutes") % client, min_value=0, initial=initial["minutes"]
+            )
+
+    def clean(self) -> dict[str, Any]:
+        plan = super().clean()
+        plan["minutes"] = {client.pk: plan.pop(str(client.pk), 0) for client in self.clients}
+        return plan

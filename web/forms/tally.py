@@ -1,0 +1,78 @@
+"""One client's minutes and marks for one sitting, as fields."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from records import measures
+from records.goals import MOST_COUNT
+from records.models import Goal, Measure, Observation, Visit
+from records.observing import terms_for
+from records.progress import goals_of, point_at
+
+
+class Row(NamedTuple):
+    goal: Goal
+    counts: list[forms.BoundField]
+    tapped: list[tuple[Observation, forms.BoundField]]
+
+
+class TallyForm(forms.Form):
+    minutes = forms.IntegerField(label=_("Minutes (0 if absent)"), min_value=0)
+
+    def __init__(self, data: Any, visit: Visit) -> None:
+        super().__init__(data, prefix=str(visit.pk), initial={"minutes": visit.minutes})
+        self.visit = visit
+        self.rows = [
+            self._row(goal)
+            for goal in goals_of(visit.client)
+            if not goal.closed_at or point_at(goal, visit)
+        ]
+
+    def _row(self, goal: Goal) -> Row:
+        marks = list(self.visit.observations.filter(terms__goal=goal))
+        on_paper = Counter(each.mark for each in marks if each.table is None)
+        options = measures.options(goal.measure, terms_for(self.visit, goal))
+        names, tapped = [], []
+        if goal.measure == Measure.SCALING:  # one level for the session, not a count of each
+            names.append(
+                self._menu(f"level/{goal.pk}", _("Level"), options, next(iter(on_paper), ""))
+            )
+        else:
+            for option in options:
+                names.append(f"count/{goal.pk}/{option.mark}")
+                self.fields[names[-1]] = forms.IntegerField(
+                    label=option.label,
+                    min_value=0,
+                    max_value=MOST_COUNT,
+                    required=False,
+                    initial=on_paper.get(option.mark),
+                )
+        for each in marks:
+            if each.table is not None:
+                choices = measures.options(goal.measure, each.terms)
+                tapped.append((each, self[self._menu(f"mark/{each.pk}", "", choices, each.mark)]))
+        return Row(goal, [self[name] for name in names], tapped)
+
+    def _menu(self, name: str, label: Any, options: list[measures.Option], initial: str) -> str:
+        choices = [("", _("No mark")), *((option.mark, option.label) for option in options)]
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=choices, initial=initial, required=False
+        )
+        return name
+
+    def clean(self) -> dict[str, Any]:
+        tallies: dict[str, dict[str, int]] = {str(row.goal.pk): {} for row in self.rows}
+        corrections = {}
+        for name, value in self.cleaned_data.items():
+            match name.split("/", 2):
+                case ["count", goal, mark] if value:
+                    tallies[goal][mark] = value
+                case ["level", goal] if value:
+                    tallies[goal][value] = 1
+                case ["mark", observation]:
+                    corrections[observation] = value or None
+        minutes = self.cleaned_data.get("minutes")
+        return {"minutes": minutes, "tallies": tallies, "corrections": corrections}

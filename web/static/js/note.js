@@ -1,0 +1,77 @@
+// A note saves itself. What the server hasn't got is kept in the tab, so a lock-out loses nothing.
+const form = document.getElementById("note");
+const status = document.getElementById("saving");
+const KEY = `note-${form.dataset.note}`;
+const FIELDS = ["format", "shared", "observed", "assessment", "plan"];
+const AUTOSAVE_MS = 800;
+const RETRY_MS = 5000;
+let timeout, saving;
+
+const typed = () => JSON.stringify(Object.fromEntries(FIELDS.map((name) => [name, form.elements[name].value])));
+
+function say(state, sentence = status.dataset[state]) {
+  status.textContent = sentence;
+  status.className = state === "failed" ? "problem" : "hint";
+}
+
+function later(ms) {
+  clearTimeout(timeout);
+  timeout = setTimeout(async () => {
+    await saving;
+    saving = save();
+  }, ms);
+}
+
+async function save() {
+  const sent = typed();
+  // Signing in again, in any tab, changes the token.
+  const token = document.cookie.match(/aside_csrf=(\w+)/)?.[1];
+  if (token) form.elements.csrfmiddlewaretoken.value = token;
+  try {
+    const response = await fetch(form.dataset.url, { method: "POST", body: new FormData(form), redirect: "error" });
+    const { revision, preview, error } = await response.json();
+    if (error) return say("failed", error);
+    form.elements.revision.value = revision;
+    document.getElementById("preview").innerHTML = preview;
+    if (sent !== typed()) return keep();
+    sessionStorage.removeItem(KEY);
+    say("saved");
+  } catch {
+    say("failed");
+    later(RETRY_MS);
+  }
+}
+
+function keep() {
+  sessionStorage.setItem(KEY, JSON.stringify({ fields: JSON.parse(typed()), revision: form.elements.revision.value }));
+}
+
+form.addEventListener("input", ({ target }) => {
+  if (!FIELDS.includes(target.name)) return;
+  keep();
+  say("saving");
+  later(AUTOSAVE_MS);
+});
+
+// Saves first, so that the form has the latest revision and the tab keeps nothing once it is signed.
+let flushed = false;
+form.addEventListener("submit", async (event) => {
+  if (flushed) return;
+  event.preventDefault();
+  clearTimeout(timeout);
+  await saving;
+  if (sessionStorage.getItem(KEY)) await save();
+  flushed = true;
+  // After this event has finished, and by id, since saving redraws the preview's buttons.
+  setTimeout(() => form.requestSubmit(document.getElementById(event.submitter?.id) ?? undefined));
+});
+
+const kept = JSON.parse(sessionStorage.getItem(KEY));
+if (kept?.revision === form.elements.revision.value) {
+  for (const name of FIELDS) form.elements[name].value = kept.fields[name];
+  later(0);
+} else if (kept && FIELDS.some((name) => kept.fields[name].trim() !== form.elements[name].value.trim())) {
+  const unsaved = document.getElementById("unsaved");
+  unsaved.hidden = false;
+  unsaved.querySelector("textarea").value = FIELDS.slice(1).map((name) => kept.fields[name]).join("\n\n");
+}

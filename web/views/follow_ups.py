@@ -1,0 +1,31 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from people.groups import get_group
+from records import follow_ups
+from web.forms.records import FollowUpForm
+from web.forms.submitting import posted, submit
+from web.identity import StaffRequest
+
+
+def new(request: StaffRequest, group_id: UUID) -> HttpResponse:
+    group = get_group(request.user, group_id)
+    form = FollowUpForm(posted(request), list(group.students.all()))
+    form.initial["student"] = request.GET.get("student")
+    if submit(form, follow_ups.flag, request.user):
+        messages.success(request, _("It stays on this page until you close it."))
+        return redirect("today")
+    return render(request, "records/follow_up.html", {"form": form, "group": group})
+
+
+@require_POST
+def update(request: StaffRequest, follow_up_id: UUID) -> HttpResponse:
+    text, closed = request.POST.get("text"), "close" in request.POST
+    follow_ups.update(request.user, follow_up_id, text=text, closed=closed)
+    return redirect(reverse("today", fragment="follow-ups"))
