@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from people import groups
-from people.masking import Finder
+from people.masking import EVERYDAY, Finder
 from people.models import Group, Staff, Student
 from people.refusals import Invalid
 from people.text import clean_text
@@ -26,12 +26,22 @@ class Peers(NamedTuple):
     """Everyone who has shared a group with a client, and must not be named in their file."""
 
     finder: Finder
+    namesakes: Finder  # also finds the names that they share with the client
+    own_name: str
 
     def mask(self, text: str) -> str:
         return self.finder.replace(text, _("a peer"))
 
+    def mask_goal(self, text: str) -> str:
+        """Many goals open with “Will”, and none with another child."""
+        first, space, rest = text.partition(" ")
+        return first + space + self.mask(rest) if first.lower() in EVERYDAY else self.mask(text)
+
     def named_in(self, *texts: str) -> list[str]:
         return self.finder.found_in("\n".join(texts))
+
+    def unclear_in(self, text: str) -> list[str]:
+        return self.namesakes.found_in(self.mask(text).replace(self.own_name, ""))
 
 
 class Reminder(NamedTuple):
@@ -98,7 +108,8 @@ def peers_of(client: Client) -> Peers:
     )
     past = Client.objects.filter(visits__sitting__group__in=theirs).values("student")
     together = Student.objects.filter(Q(groups__in=theirs) | Q(pk__in=past))
-    return Peers(Finder(every_name(together.distinct()), but=every_name([student])))
+    names = every_name(together.exclude(pk=student.pk).distinct())
+    return Peers(Finder(names, but=every_name([student])), Finder(names), student.name)
 
 
 def reminders(actor: Staff, session: Session) -> list[Reminder]:

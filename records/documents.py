@@ -83,7 +83,7 @@ def note_document(note: Note) -> Document:
 
 def progress_document(actor: Staff, client_id: UUID, first: date, last: date) -> Document:
     client, held = get_client(actor, client_id), _visits(actor, client_id, first, last)
-    mask, found = peers_of(client).mask, courses(client, first, last)
+    mask, found = peers_of(client).mask_goal, courses(client, first, last)
     attended, minutes = sum(bool(v.minutes) for v in held), sum(v.minutes for v in held)
     figures = [
         Figure(_("Sessions attended"), attended, str(attended), _("of %d held") % len(held)),
@@ -101,8 +101,8 @@ def progress_document(actor: Staff, client_id: UUID, first: date, last: date) ->
     data = [
         GoalProgress(
             course.goal.pk,
-            mask(course.goal.terms.label),
-            measures.criterion(course.goal.measure, course.goal.terms),
+            mask(course.terms.label),
+            measures.criterion(course.goal.measure, course.terms),
             course.met_on,
             [_measured(course, point, mask) for point in course.points],
         )
@@ -112,9 +112,9 @@ def progress_document(actor: Staff, client_id: UUID, first: date, last: date) ->
 
 
 def goal_blocks(course: Course, mask: Callable[[str], str] = str) -> Iterator[Block]:
-    goal, terms = course.goal, course.goal.terms
+    goal, terms = course.goal, course.terms
     yield Heading(
-        mask(f"{goal.number}. {terms.label}") + (_(" (closed)") if goal.closed_at else "")
+        f"{goal.number}. {mask(terms.label)}" + (_(" (closed)") if goal.closed_at else "")
     )
     yield Text(mask(terms.wording))
     facts = [(_("Criterion"), measures.criterion(goal.measure, terms))]
@@ -127,7 +127,9 @@ def goal_blocks(course: Course, mask: Callable[[str], str] = str) -> Iterator[Bl
     for earlier in dict.fromkeys(point.terms for point in course.points if point.terms != terms):
         before = f"{mask(earlier.wording)} {measures.criterion(goal.measure, earlier)}."
         if before != f"{mask(terms.wording)} {facts[0][1]}.":
-            facts.append((_("Earlier"), before))
+            day = course.met.get(earlier.criterion)
+            met = _(" Met on %s.") % date_format(day, "j F Y") if day else ""
+            facts.append((_("Earlier"), before + met))
     yield Grid(facts)
     if not course.points:
         yield Text(_("No sessions yet."), "quiet")

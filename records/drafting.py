@@ -1,6 +1,5 @@
 """Lays out a note: Aside's facts and the therapist's words, with every other member as “a peer”."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 import msgspec
@@ -54,16 +53,16 @@ def sections(note: Note) -> list[Section]:
     if note.signed:
         return msgspec.convert(note.signed, list[Section])
     visit = note.visit
-    mask, (attendance, *data) = peers_of(visit.client).mask, facts(visit)
-    goals = [goal.terms for goal in goals_of(visit.client) if point_at(goal, visit)]
+    peers, (attendance, *data) = peers_of(visit.client), facts(visit)
+    goals = [point.terms for goal in goals_of(visit.client) if (point := point_at(goal, visit))]
     answers, next_step = _own_answers(visit)
     filled = {
         "shared": [visit.sitting.shared],
-        "goals": [f"{terms.label}: {terms.wording}" for terms in goals],
         "answers": answers,
         "next_step": next_step,
     }
-    parts = {name: [*map(mask, lines)] for name, lines in filled.items()} | {"data": data}
+    parts = {name: [*map(peers.mask, lines)] for name, lines in filled.items()} | {"data": data}
+    parts["goals"] = [": ".join(map(peers.mask_goal, (t.label, t.wording))) for t in goals]
     # These are left as typed: a name in them is put to the therapist before signing.
     parts |= {"observed": [note.observed], "assessment": [note.assessment], "plan": [note.plan]}
     return [
@@ -82,11 +81,11 @@ def facts(visit: Visit) -> list[str]:
     attended = _("%(day)s, %(start)s to %(end)s (%(minutes)d min), %(setting)s.") % {
         "day": date_format(start, "j F Y"),
         "start": date_format(start, "H:i"),
-        "end": date_format(start + timedelta(minutes=visit.minutes), "H:i"),
+        "end": date_format(visit.ends_at.astimezone(start.tzinfo), "H:i"),
         "minutes": visit.minutes,
         "setting": setting(size),
     }
-    lines, mask = [attended if visit.minutes else _("Absent.")], peers_of(visit.client).mask
+    lines, mask = [attended if visit.minutes else _("Absent.")], peers_of(visit.client).mask_goal
     for goal in goals_of(visit.client):
         if point := point_at(goal, visit):
             found = measures.describe(goal.measure, point.terms, point.result)

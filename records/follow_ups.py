@@ -2,13 +2,13 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.groups import students_of
-from people.models import Staff
+from people.models import Staff, Student
 from people.text import clean_text
 from records.models import FollowUp
 from sessions_app.access import run_session
@@ -21,8 +21,13 @@ def still_open(actor: Staff) -> QuerySet[FollowUp]:
     return FollowUp.objects.visible_to(actor).filter(closed_at=None)
 
 
+def known_to(actor: Staff) -> QuerySet[Student]:
+    """A client who has left every group still has a file."""
+    return Student.objects.filter(Q(pk__in=students_of(actor)) | Q(clients__therapist=actor))
+
+
 def flag(actor: Staff, *, student: UUID, text: str = "") -> FollowUp:
-    found = get_object_or_404(students_of(actor), pk=student)
+    found = get_object_or_404(known_to(actor), pk=student)
     return actor.follow_ups.create(student=found, text=clean_text(text, TEXT_LIMIT))
 
 

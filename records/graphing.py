@@ -38,7 +38,7 @@ class Column(NamedTuple):
 
 def graph(course: Course, mask: Callable[[str], str] = str) -> Graph:
     goal, points = course.goal, course.points
-    baseline, ticks = goal.terms.baseline, _ticks(course)
+    baseline, ticks = course.terms.baseline, _ticks(course)
     width = (RIGHT - LEFT) / len(points)
     levels = [*dict.fromkeys(level for point in points for level in point.result.prompted)]
     colours = {level: LEVEL_COLOURS[n % len(LEVEL_COLOURS)] for n, level in enumerate(levels)}
@@ -76,7 +76,7 @@ def graph(course: Course, mask: Callable[[str], str] = str) -> Graph:
         "score": _("Independent") if goal.measure == Measure.TRIALS else _("Result"),
         "box": (LEFT, RIGHT, TOP, BOTTOM),
     }
-    alt = _("A graph of “%s”. The table after it has the same figures.") % mask(goal.terms.label)
+    alt = _("A graph of “%s”. The table after it has the same figures.") % mask(course.terms.label)
     return Graph(render_to_string("records/graph.svg", context), alt)
 
 
@@ -84,7 +84,7 @@ def _ticks(course: Course) -> range:
     if course.goal.measure != Measure.COUNT:
         return measures.RANGES.get(course.goal.measure, range(0, 101, 20))
     values = [v for p in course.points for v in (p.result.score, p.terms.target) if v]
-    most = int(max(3, course.goal.terms.baseline or 0, *values)) + 1
+    most = int(max(3, course.terms.baseline or 0, *values)) + 1
     step = most // 6 + 1
     return range(0, most + step, step)
 

@@ -6,17 +6,17 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.models import Staff
 from people.refusals import Invalid, Refused
-from people.text import clean_text
+from people.text import clean_text, printable
 from records import drafting, visits
 from records.caseload import peers_of
-from records.models import Addendum, Note
+from records.models import Addendum, Note, Sitting
 
 TEXT_LIMIT = 10_000
 TYPED = ("observed", "assessment", "plan")
@@ -49,28 +49,24 @@ def save_draft(
     revision: int | None = None,
     format: str | None = None,
     shared: str | None = None,
+    shared_was: str | None = None,
     **typed: str,
 ) -> Note:
-    """`shared` goes in every unsigned note of the sitting. A newer `revision` is kept."""
+    """`shared` goes in every unsigned note of the sitting.
+
+    `revision` and `shared_was` are what the writer last saw. Anything newer is kept.
+    """
     note = _draft(actor, note_id)
     if format not in (None, *Note.Format.values):
         raise Invalid(_("Choose DAP, SOAP, BIRP or GIRP."), "format")
     wanted = {name: clean_text(typed[name], TEXT_LIMIT, name) for name in TYPED if name in typed}
     wanted["format"] = format or note.format
-    sitting = note.visit.sitting
-    shared = sitting.shared if shared is None else clean_text(shared, TEXT_LIMIT, "shared")
-    if shared == sitting.shared and all(getattr(note, k) == v for k, v in wanted.items()):
+    if shared is not None:
+        _save_shared(note.visit.sitting, shared, shared_was)
+    if all(getattr(note, name) == value for name, value in wanted.items()):
         return note
     if revision not in (None, note.revision):
-        message = _("This note was changed in another tab. Copy what you need, then reload it.")
-        raise Refused(message, "stale")
-    if shared != sitting.shared:
-        sitting.shared = shared
-        sitting.save(update_fields=["shared"])
-        # So that an open tab of another client's note cannot put the old paragraph back.
-        Note.objects.filter(visit__sitting=sitting, signed_at=None).update(
-            revision=F("revision") + 1
-        )
+        raise _stale()
     Note.objects.filter(pk=note_id).update(**wanted, revision=note.revision + 1)
     return get_note(actor, note_id)
 
@@ -90,6 +86,9 @@ def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Not
     if not note.assessment:
         raise Invalid(_("Write your assessment before you sign."), "assessment")
     _refuse_names(set(names_to_remove(note)) - set(not_names))
+    if unclear := peers_of(note.visit.client).unclear_in(note.visit.sitting.shared):
+        message = _("“%s” could be more than one member. Write the full name in this paragraph.")
+        raise Refused(message % unclear[0], "names", "shared")
     note.signed = msgspec.to_builtins(drafting.sections(note))
     note.signed_at, note.signed_by = timezone.now(), actor
     note.save()
@@ -106,6 +105,20 @@ def add_addendum(
         raise Invalid(_("Write the correction."), "text")
     _refuse_names(set(peers_of(note.visit.client).named_in(text)) - set(not_names))
     return note.addenda.create(author=actor, text=text)
+
+
+def _save_shared(sitting: Sitting, typed: str, was: str | None) -> None:
+    text = clean_text(typed, TEXT_LIMIT, "shared")
+    was = sitting.shared if was is None else printable(was).strip()
+    if text not in (was, sitting.shared):
+        if was != sitting.shared:
+            raise _stale()
+        sitting.shared = text
+        sitting.save(update_fields=["shared"])
+
+
+def _stale() -> Refused:
+    return Refused(_("This was changed in another tab. Copy what you need, then reload."), "stale")
 
 
 def _draft(actor: Staff, note_id: UUID) -> Note:

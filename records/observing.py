@@ -17,7 +17,7 @@ from people.refusals import Invalid, Refused
 from records import drafting, visits
 from records.goals import MOST_COUNT, get_goal
 from records.measures import mark_named
-from records.models import Goal, Note, Observation, Terms, Visit
+from records.models import Goal, Measure, Note, Observation, Terms, Visit
 from sessions_app import fanout
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
@@ -74,9 +74,9 @@ def undo(actor: Actor, session_id: UUID, observation_id: UUID) -> None:
 
 
 def terms_for(visit: Visit, goal: Goal) -> Terms:
-    """The terms that this visit's marks were made under, or else the goal's latest."""
+    """The terms that this visit's marks were made under, or else those in force then."""
     first = visit.observations.filter(terms__goal=goal).select_related("terms").first()
-    return first.terms if first else goal.terms
+    return first.terms if first else goal.terms_at(visit.sitting.starts_at)
 
 
 @transaction.atomic
@@ -93,6 +93,7 @@ def amend(
     with _on_record(actor, visit):
         if minutes not in (None, visit.minutes):
             visit.minutes = visits.checked_minutes(minutes or 0)
+            visit.ends_at = visit.starts_at + timedelta(minutes=visit.minutes)
             visit.save()
         for observation_id, mark in corrections.items():
             _correct(get_object_or_404(visit.observations, pk=observation_id), mark)
@@ -100,8 +101,11 @@ def amend(
             _tally(visit, get_goal(actor, goal_id), counts)
         if visit.minutes:
             visits.draft_for(visit)
-        elif visit.observations.exists():
-            raise Invalid(_("%s has marks, so give their minutes too.") % visit.client, "minutes")
+        elif (minutes is not None or tallies) and visit.observations.exists():
+            raise Invalid(
+                _("%s has marks, so give their minutes, or remove the marks.") % visit.client,
+                "minutes",
+            )
     return visit
 
 
@@ -111,10 +115,11 @@ def _on_record(actor: Staff, visit: Visit) -> Iterator[None]:
     note = Note.objects.filter(visit=visit).exclude(signed_at=None).first()
     before = drafting.facts(visit) if note else []
     yield
-    if note and (changed := [line for line in drafting.facts(visit) if line not in before]):
-        note.addenda.create(
-            author=actor, text="\n".join([_("The record was corrected."), *changed])
-        )
+    after = drafting.facts(visit) if note else []
+    if note and after != before:
+        lines = [_("Was: %s") % line for line in before if line not in after]
+        lines += [_("Now: %s") % line for line in after if line not in before]
+        note.addenda.create(author=actor, text="\n".join([_("The record was corrected."), *lines]))
 
 
 def _correct(observation: Observation, mark: str | None) -> None:
@@ -133,6 +138,8 @@ def _tally(visit: Visit, goal: Goal, counts: Mapping[str, int]) -> None:
     wanted = Counter(
         {mark_named(goal.measure, terms, name): count for name, count in counts.items()}
     )
+    if goal.measure == Measure.COUNT and counts.get("1") == 0 and not +wanted:
+        wanted["0"] = 1  # a count of nought is a result, and perhaps the best one
     from_paper = visit.observations.filter(terms__goal=goal, table=None)
     if Counter(from_paper.values_list("mark", flat=True)) != +wanted:
         from_paper.delete()

@@ -1,6 +1,6 @@
 """Each goal's results, visit by visit, and the day on which its criterion was first met."""
 
-from datetime import date
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from records import measures
 from records.measures import Result
 from records.models import Client, Goal, Terms, Visit
+from records.models.goal import Criterion
 
 
 class Point(NamedTuple):
@@ -19,9 +20,16 @@ class Point(NamedTuple):
 
 
 class Course(NamedTuple):
+    """`terms` are those in force on the last day asked about."""
+
     goal: Goal
+    terms: Terms
     points: list[Point]
-    met_on: date | None
+    met: dict[Criterion, date]
+
+    @property
+    def met_on(self) -> date | None:
+        return self.met.get(self.terms.criterion)
 
 
 def goals_of(client: Client) -> QuerySet[Goal]:
@@ -40,21 +48,22 @@ def point_at(goal: Goal, visit: Visit) -> Point | None:
     when = visit.sitting.starts_at
     if not (marks or goal.created_at <= when <= (goal.closed_at or when)):
         return None
-    in_force = [terms for terms in versions.values() if terms.created_at <= when]
-    terms = versions[marks[0].terms_id] if marks else (in_force or [goal.terms])[-1]
+    terms = versions[marks[0].terms_id] if marks else goal.terms_at(when)
     day = when.astimezone(visit.client.therapist.organisation.zone).date()
-    found = measures.result(goal.measure, terms, [each.mark for each in marks])
+    # Marks for someone who was absent must have been meant for someone else.
+    found = measures.result(goal.measure, terms, [each.mark for each in marks if visit.minutes])
     return Point(day, not visit.minutes, terms, found)
 
 
 def courses(client: Client, first: date = date.min, last: date = date.max) -> list[Course]:
     """A run that began before `first` still counts towards the criterion."""
     visits, found = list(visits_of(client)), []
+    end = datetime.combine(last, time.max, client.therapist.organisation.zone)
     for goal in goals_of(client):
         so_far = [p for visit in visits if (p := point_at(goal, visit)) and p.day <= last]
         points = [point for point in so_far if point.day >= first]
         if points or not goal.closed_at:
-            found.append(Course(goal, points, _met_on(so_far)))
+            found.append(Course(goal, goal.terms_at(end), points, _met(so_far)))
     return found
 
 
@@ -64,19 +73,14 @@ def summary(course: Course, point: Point) -> str:
     return measures.describe(course.goal.measure, point.terms, point.result)
 
 
-def _met_on(points: list[Point]) -> date | None:
-    """A visit that could not be judged neither adds to a run nor breaks it.
-
-    A change of criterion starts the count again, from the first visit under the new one.
-    """
-    run, met_on, judged_by = 0, None, None
+def _met(points: list[Point]) -> dict[Criterion, date]:
+    """Each criterion has its own run. A visit that could not be judged neither adds nor breaks."""
+    runs: dict[Criterion, int] = {}
+    met: dict[Criterion, date] = {}
     for point in points:
-        terms = point.terms
-        if point.result.met is None:
-            continue
-        if judged_by != (criterion := (terms.target, terms.out_of, terms.at_most, terms.running)):
-            run, met_on, judged_by = 0, None, criterion
-        run = run + 1 if point.result.met else 0
-        if run >= terms.running:
-            met_on = met_on or point.day
-    return met_on
+        criterion = point.terms.criterion
+        if point.result.met is not None:
+            runs[criterion] = runs.get(criterion, 0) + 1 if point.result.met else 0
+            if runs[criterion] >= point.terms.running:
+                met.setdefault(criterion, point.day)
+    return met

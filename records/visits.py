@@ -1,7 +1,8 @@
 """Attendance in real minutes, and the draft note that waits after each sitting."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from debrief import leading
 from debrief.planning import debrief_of
 from people.groups import get_group
 from people.models import Group, Staff
@@ -20,10 +22,17 @@ from records.caseload import caseload, take_on
 from records.models import Client, Note, Sitting, Visit
 from sessions_app import scheduling
 from sessions_app.log import history, store
-from sessions_app.models import Session, Stage
+from sessions_app.models import Participant, Session, Stage
 from sessions_app.planning import check_year
 
 MOST_MINUTES = 600
+MINUTE = timedelta(minutes=1)
+
+
+class Attended(NamedTuple):
+    starts_at: datetime
+    ends_at: datetime
+    minutes: int
 
 
 def catch_up(actor: Staff) -> None:
@@ -34,6 +43,12 @@ def catch_up(actor: Staff) -> None:
     therapy = Session.objects.visible_to(actor).filter(group__kind=Group.Kind.THERAPY)
     for session in therapy.filter(~Exists(latest), stage=Stage.ENDED):
         _write_up(session)
+
+
+def resume_debrief(actor: Staff, session_id: UUID) -> None:
+    """Writes the last sitting up first, since the next one changes who is marked as here."""
+    catch_up(actor)
+    leading.resume(actor, session_id)
 
 
 def get_sitting(actor: Staff, sitting_id: UUID) -> Sitting:
@@ -48,7 +63,8 @@ def get_visit(actor: Staff, visit_id: UUID) -> Visit:
 
 def visit_now(session: Session, client: Client) -> Visit:
     sitting = _sitting(session, debrief_of(session).sitting)
-    return sitting.visits.get_or_create(client=client, defaults={"starts_at": timezone.now()})[0]
+    so_far = dict.fromkeys(("starts_at", "ends_at"), timezone.now())
+    return sitting.visits.get_or_create(client=client, defaults=so_far)[0]
 
 
 @transaction.atomic
@@ -71,14 +87,14 @@ def log_on_paper(
         raise Invalid(_("Give minutes for the clients of one therapy group."), "minutes")
     if not any(minutes.values()):
         raise Invalid(_("Give the minutes of at least one client."), "minutes")
+    if found.sittings.filter(starts_at=starts_at).exists():
+        raise Invalid(_("This group already has a session logged at that time."), "starts_at")
     if instead_of:
         scheduling.cancel(actor, instead_of)
     sitting = found.sittings.create(title=clean_name(title, 200, "title"), starts_at=starts_at)
     sitting.shared = _("Played “%s” on paper.") % sitting.title
-    _finish(
-        sitting,
-        {client: (starts_at, checked_minutes(minutes.get(client.pk, 0))) for client in clients},
-    )
+    spent = {client: checked_minutes(minutes.get(client.pk, 0)) for client in clients}
+    _finish(sitting, {c: Attended(starts_at, starts_at + n * MINUTE, n) for c, n in spent.items()})
     return sitting
 
 
@@ -117,20 +133,20 @@ def _write_up(session: Session) -> None:
         played = _("Role-played “%(title)s” (%(game)s), then debriefed it (%(framework)s).")
         resumed = _("Continued the debrief (%(framework)s) of the role-play “%(title)s”.")
         sitting.starts_at, sitting.shared = start, (resumed if number else played) % facts
-        times = {}
-        for person in people:
-            came, went = max(start, person.arrived_at or start), min(end, person.left_at or end)
-            present = not person.absent and went >= came
-            minutes = max(round((went - came).total_seconds() / 60), 1) if present else 0
-            times[clients[person.student_id]] = (came if present else start, minutes)
-        _finish(sitting, times)
+        _finish(sitting, {clients[p.student_id]: _attended(p, start, end) for p in people})
 
 
-def _finish(sitting: Sitting, times: Mapping[Client, tuple[datetime, int]]) -> None:
+def _attended(person: Participant, start: datetime, end: datetime) -> Attended:
+    came, went = max(start, person.arrived_at or start), min(end, person.left_at or end)
+    if person.absent or went < came:
+        return Attended(start, start, 0)
+    return Attended(came, went, max(round((went - came - person.away) / MINUTE), 1))
+
+
+def _finish(sitting: Sitting, times: Mapping[Client, Attended]) -> None:
     sitting.ended = True
     sitting.save()
-    for client, (starts_at, minutes) in times.items():
-        attended = {"starts_at": starts_at, "minutes": minutes}
-        visit, _created = sitting.visits.update_or_create(client=client, defaults=attended)
-        if minutes:
+    for client, attended in times.items():
+        visit = sitting.visits.update_or_create(client=client, defaults=attended._asdict())[0]
+        if visit.minutes:
             draft_for(visit)

@@ -15,7 +15,7 @@ from people.names import screen_names
 from sessions_app import codes, tabling
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
-from sessions_app.log import store
+from sessions_app.log import history, store
 from sessions_app.log.controls import SeatsChanged
 from sessions_app.models import LIVE, Device, Participant, Session, Stage
 
@@ -61,7 +61,10 @@ def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attend
     if attendance == "here":
         arrive(actor, session, person)
     else:
-        if attendance == "absent" or session.stage == Stage.OPEN:
+        earlier = history.sittings(store.tables_of(session)[0])
+        if attendance == "absent" and earlier:  # only from today's: the earlier day's stands
+            person.left_at = person.left_at or earlier[-1][1]
+        elif attendance == "absent" or session.stage == Stage.OPEN:
             person.absent, person.table, person.arrived_at, person.left_at = True, None, None, None
             person.seats.all().delete()
         elif person.is_here:
@@ -76,6 +79,9 @@ def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attend
 def arrive(actor: Actor, session: Session, person: Participant) -> None:
     if person.table_id is None and session.stage != Stage.OPEN:
         person.arrived_at = timezone.now()
+    elif person.left_at:
+        met = history.meetings(store.tables_of(session)[0])[-1]
+        person.away += timezone.now() - max(person.left_at, met)
     person.absent, person.left_at = False, None
     person.save()
     tabling.place(actor, session, person)

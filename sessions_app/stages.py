@@ -1,7 +1,7 @@
 """A session's way from scheduled, through open, play and debrief, to ended."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -76,7 +76,9 @@ def _start_table(
     wanted = {*roles, *(holder.role for holder in table.holders)} & {*lesson.role_ids}
     if wanted:
         wanted.update(list(characters(lesson))[:1])  # whom the rest of a cast is related through
-    while not alone and len(wanted) < table.game.min_seats:
+    # Other parts are tapped for, by a student host or, in one-to-one work, by the facilitator.
+    made_up = not alone or row.members.count() < table.game.min_seats
+    while made_up and len(wanted) < table.game.min_seats:
         wanted.add(next(role for role in lesson.casting if role not in wanted))
     seats = tuple(role for role in lesson.role_ids if role in wanted)
     with wording.refusals(lesson):
@@ -155,6 +157,7 @@ def reopen(actor: Staff, session: Session, countdown: Countdown) -> None:
     """Back into the debrief on another day, with new codes and every name free."""
     Device.objects.filter(participant__session=session).update(status=Device.Status.LAPSED)
     session.pairings.all().delete()
+    session.participants.update(away=timedelta())
     session.stage, session.ended_at, session.ends_by = Stage.DEBRIEF, None, None
     joining.hand_out_codes(session)
     set_clock(actor, session, "reopened", countdown)

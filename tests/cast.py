@@ -210,4 +210,4 @@ class Therapy(Lesson):
         """Each client's note."""
         stages.end_session(self.teacher, self.id)
         waiting = notes.notes_of(self.teacher).filter(visit__sitting__session=self.id)
-        return {str(note.visit.client): note for note in waiting}
+        return {note.visit.client.student.preferred_name: note for note in waiting}

@@ -14,6 +14,7 @@ from debrief import answering, leading, projecting
 from debrief.models import Debrief
 from debrief.reading import read_debrief
 from debrief.views import DebriefView
+from records import visits
 from sessions_app.actors import Player
 from sessions_app.log.snapshot import TableRef
 
@@ -96,7 +97,7 @@ class Resume(InDebrief):
     @extend_schema(request=None, responses=DEBRIEF)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Open an ended session's debrief again, with a recap and new join codes."""
-        leading.resume(staff(request), session_id)
+        visits.resume_debrief(staff(request), session_id)
         return self.current()
 
 

@@ -42,6 +42,9 @@ class DraftSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(required=False, help_text="A newer one is kept.")
     format = serializers.ChoiceField(Note.Format.choices, required=False)
     shared = serializers.CharField(required=False, allow_blank=True)
+    shared_was = serializers.CharField(
+        required=False, allow_blank=True, help_text="As last seen. A newer one is kept."
+    )
     observed = serializers.CharField(required=False, allow_blank=True)
     assessment = serializers.CharField(required=False, allow_blank=True)
     plan = serializers.CharField(required=False, allow_blank=True)

@@ -132,6 +132,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('starts_at', models.DateTimeField()),
+                ('ends_at', models.DateTimeField()),
                 ('minutes', models.PositiveIntegerField(default=0)),
                 ('client', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='records.client')),
                 ('sitting', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='records.sitting')),

@@ -35,4 +35,4 @@ class Client(models.Model):
         constraints = [models.UniqueConstraint("student", "therapist", name="one_client")]
 
     def __str__(self) -> str:
-        return self.student.preferred_name
+        return self.student.name

@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Self
 
 from django.db import models
@@ -8,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from people.models import Staff
 from records.models.client import Client
 from records.models.visit import Visit
+
+Criterion = tuple[int, int | None, bool, int]
 
 
 class Measure(models.TextChoices):
@@ -44,6 +47,10 @@ class Goal(models.Model):
     def terms(self) -> "Terms":
         return [*self.versions.all()][-1]
 
+    def terms_at(self, moment: datetime) -> "Terms":
+        first, *later = self.versions.all()
+        return [first, *(terms for terms in later if terms.created_at <= moment)][-1]
+
 
 class Terms(models.Model):
     """A goal as it was worded from some day on. An edit adds a row, so old data stands."""
@@ -67,6 +74,10 @@ class Terms(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.target, self.out_of, self.at_most, self.running
 
 
 class Observation(models.Model):

@@ -36,6 +36,7 @@ class Visit(models.Model):
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="visits")
     client = models.ForeignKey(Client, models.PROTECT, related_name="visits")
     starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
     minutes = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -44,3 +45,8 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return f"Visit {self.pk}"
+
+    @property
+    def has_note(self) -> bool:
+        """A signed one stands even if they turn out to have been absent."""
+        return bool(self.minutes or (hasattr(self, "note") and self.note.signed_at))

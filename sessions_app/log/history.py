@@ -1,6 +1,7 @@
 """A table's log as people read it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import pairwise
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -14,6 +15,8 @@ from sessions_app.actors import Actor
 from sessions_app.log import controls, folding, store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry
+
+FORGOTTEN_AFTER = timedelta(hours=1)
 
 
 class LogLine(Struct, frozen=True):
@@ -83,13 +86,21 @@ def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:
     return seconds
 
 
+def meetings(ref: TableRef) -> list[datetime]:
+    """When play started, and each time that the debrief was resumed."""
+    return [at for at, change in _clock_changes(ref) if change.reason in ("started", "reopened")]
+
+
 def sittings(ref: TableRef) -> list[tuple[datetime, datetime]]:
-    """When the group met and parted: once, and again each time that the debrief was resumed."""
-    changes = _clock_changes(ref)
-    starts = [at for at, change in changes if change.reason in ("started", "reopened")]
-    return list(
-        zip(starts, (at for at, change in changes if change.reason == "ended"), strict=False)
-    )
+    """When the group met and parted. If nobody ended it, that is when the log went quiet."""
+    ends = [at for at, change in _clock_changes(ref) if change.reason == "ended"]
+    lines = Entry.objects.filter(table__session=ref.session_id).order_by("at")
+    times = list(lines.values_list("at", flat=True))
+    lulls = [before for before, after in pairwise(times) if after - before > FORGOTTEN_AFTER]
+    return [
+        (start, min([end, *(lull for lull in lulls if lull >= start)]))
+        for start, end in zip(meetings(ref), ends, strict=False)
+    ]
 
 
 def _clock_changes(ref: TableRef) -> list[tuple[datetime, controls.ClockSet]]:

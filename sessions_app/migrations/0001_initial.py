@@ -1,3 +1,4 @@
+import datetime
 import django.db.models.deletion
 import uuid
 from django.conf import settings
@@ -52,6 +53,7 @@ class Migration(migrations.Migration):
                 ('absent', models.BooleanField(default=False)),
                 ('arrived_at', models.DateTimeField(blank=True, null=True)),
                 ('left_at', models.DateTimeField(blank=True, null=True)),
+                ('away', models.DurationField(default=datetime.timedelta)),
                 ('stints', models.JSONField(blank=True, default=list)),
                 ('stepped_out', models.BooleanField(default=False)),
                 ('code', models.CharField(blank=True, max_length=8, null=True, unique=True)),

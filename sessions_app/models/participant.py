@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 
 from people.models import Student
@@ -20,6 +22,7 @@ class Participant(models.Model):
     absent = models.BooleanField(default=False)
     arrived_at = models.DateTimeField(null=True, blank=True)  # only if play had started
     left_at = models.DateTimeField(null=True, blank=True)
+    away = models.DurationField(default=timedelta)  # between leaving and coming back, this sitting
     stints = models.JSONField(
         default=list, blank=True
     )  # tables and parts that they were moved from

@@ -134,7 +134,7 @@ def test_a_paused_game_survives_the_server_being_killed(room, server):
     sees(elsewhere, "And sing.")
 
 
-def test_play_carries_on_when_websockets_hang(room):
+def test_play_and_the_debrief_carry_on_when_websockets_hang(room):
     student = room.student(
         "romeo", lambda page: page.route_web_socket(re.compile("live"), lambda _: None)
     )
@@ -142,6 +142,12 @@ def test_play_carries_on_when_websockets_hang(room):
     sees(student, "Rain.")
     think(student, "Dance in it.", "Give the first thought")
     assert room.call("GET", "tables/1/")["latest"] == "Romeo gave the first thought."
+    room.go_to_phase(1)
+    student.get_by_label("Your answer").fill("Tense")
+    sees(student, "Saved")
+    assert room.answers(1) == ["Tense"]
+    room.call("POST", "end/")
+    sees(student, "Thank you for playing")
 
 
 def test_a_second_device_waits_for_the_facilitator_and_the_first_is_let_go(room):

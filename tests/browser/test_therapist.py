@@ -85,6 +85,14 @@ def test_a_draft_survives_a_lock_out(room):
     expect(therapist.get_by_label("Your assessment")).to_have_value("Saved in time.")
     expect(therapist.locator("#preview")).to_contain_text("Typed while locked out.")
 
+    url = therapist.url
+    therapist.get_by_label("What you observed").fill("Typed on the way out.")
+    therapist.get_by_role("link", name="Progress").click()
+    sees(therapist, "Timeline")
+    another_tab = therapist.context.new_page()
+    another_tab.goto(url)
+    sees(another_tab, "Typed on the way out.")
+
 
 def test_a_goal_a_session_on_paper_its_tally_and_the_graph(room):
     therapist = Room.signed_in(room.school, room.device, "/groups/")

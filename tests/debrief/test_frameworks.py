@@ -1,5 +1,4 @@
 import re
-from html.parser import HTMLParser
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -14,6 +13,7 @@ from people.refusals import Invalid
 from sessions_app import playing, practice
 from sessions_app.content.authoring import portable
 from tests.cast import Lesson, Suspects, screen
+from tests.forms import FormReader
 
 
 @pytest.mark.parametrize("game", [Lesson, Suspects])
@@ -57,28 +57,6 @@ def test_spent_tokens_and_the_loudest_voice_are_moments(lesson):
     facts = {moment.kind: moment.facts for moment in find_moments(lesson.table)}
     assert facts["spent"]["tokens"] == "1 token"
     assert facts["loudest"] == {"voice": "Romeo", "kept": "3", "total": "5"}
-
-
-class FormReader(HTMLParser):
-    """What a browser would send if nothing were changed."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.fields, self.name = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        attrs = dict(attrs)
-        if tag == "input" and ("checked" in attrs or attrs["type"] != "checkbox"):
-            self.fields[attrs["name"]] = attrs.get("value", "on" if "checked" in attrs else "")
-        elif tag == "option" and "selected" in attrs:
-            self.fields[self.name] = attrs["value"]
-        elif tag in ("select", "textarea"):
-            self.name = attrs["name"]
-
-    def handle_data(self, data):
-        if self.lasttag == "textarea":
-            self.fields.setdefault(self.name, data)
 
 
 @pytest.mark.parametrize("framework", library.built_in())

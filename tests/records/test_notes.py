@@ -7,10 +7,10 @@ from django.utils import timezone
 from debrief import leading
 from debrief.answering import save_answer
 from people.refusals import Invalid, Refused
-from records import documents, files, notes, observing
+from records import caseload, documents, files, goals, notes, observing, visits
 from records.models import Note
-from sessions_app import attendance
-from tests.cast import Therapy
+from sessions_app import attendance, stages
+from tests.cast import Therapy, screen
 from tests.files import text_of
 
 EVERYONE = {"Ana": "Díaz", "Ben": "Okafor", "Cy": "Lee", "Dee": "Novak"}
@@ -80,13 +80,13 @@ def test_every_format_holds_every_part(group, teacher, format):
 
 def test_no_clients_note_or_report_names_another(group, teacher):
     roll = ", ".join(f"{given} {family}, {given.lower()}’s" for given, family in EVERYONE.items())
-    goals = [
+    set_goals = [
         group.goal(name, wording=roll, label="Ana Ben Cy Dee", prompt_levels=["Ben"])
         for name in EVERYONE
     ]
     group.start().move("gm", "scene", text=roll)
     group.move("Ana", "open", text=roll)
-    for goal in goals:
+    for goal in set_goals:
         group.mark(goal, "prompted:Ben")
     answer_everything(group, lambda name, prompt: roll)
     today = timezone.localdate()
@@ -141,16 +141,24 @@ def test_signing_locks_a_note_and_corrections_are_dated_addenda(group, teacher):
     assert after.startswith(before)
     assert after.count("ADDENDUM: SAMPLE TEACHER") == 2
     assert "independent in 0 of 1 (0%); 1 with a prompt (Model)" in after
-    assert [str(note.visit.client) for note in notes.unsigned(teacher)] == ["Ben", "Cy", "Dee"]
+    assert [str(note.visit.client).split()[0] for note in notes.unsigned(teacher)] == [
+        "Ben",
+        "Cy",
+        "Dee",
+    ]
 
 
 def test_a_stale_tab_cannot_overwrite_a_draft_or_the_shared_paragraph(group, teacher):
     waiting = group.start().end()
-    old = waiting["Ben"].visit.sitting.shared
-    notes.save_draft(teacher, waiting["Ana"].pk, revision=0, assessment="Newer.", shared="New.")
-    for name in ("Ana", "Ben"):
-        with pytest.raises(Refused, match="another tab"):
-            notes.save_draft(teacher, waiting[name].pk, revision=0, assessment="Older.", shared=old)
+    ana, ben, old = waiting["Ana"].pk, waiting["Ben"].pk, waiting["Ben"].visit.sitting.shared
+    notes.save_draft(teacher, ana, revision=0, assessment="Newer.", shared="New.", shared_was=old)
+    with pytest.raises(Refused, match="another tab"):
+        notes.save_draft(teacher, ana, revision=0, assessment="Older.")
+    with pytest.raises(Refused, match="another tab"):
+        notes.save_draft(teacher, ben, shared="Rival.", shared_was=old)
+    notes.save_draft(teacher, ben, revision=0, assessment="His own.", shared=old, shared_was=old)
+    assert "New.\n" in text(waiting["Ben"])
+    assert "His own." in text(waiting["Ben"])
 
 
 def test_a_debrief_resumed_another_day_is_a_visit_with_its_own_note(group, teacher, wait):
@@ -158,7 +166,7 @@ def test_a_debrief_resumed_another_day_is_a_visit_with_its_own_note(group, teach
     wait(1800)
     first = group.end()["Ana"]
     wait(86400)
-    leading.resume(teacher, group.id)
+    visits.resume_debrief(teacher, group.id)
     group.players = {}
     group.join("Ana")
     answer_everything(group, lambda name, prompt: "On day two")
@@ -166,3 +174,55 @@ def test_a_debrief_resumed_another_day_is_a_visit_with_its_own_note(group, teach
     second = group.end()["Ana"]
     assert (first.visit.minutes, second.visit.minutes) == (30, 20)
     assert ("On day two" in text(first), "On day two" in text(second)) == (False, True)
+
+
+def test_attendance_on_a_second_day_leaves_the_firsts_alone(group, teacher, wait):
+    def mark(name, now):
+        attendance.mark(teacher, group.id, group.participant(name).pk, now)
+
+    group.start()
+    wait(300)
+    mark("Ben", "left")
+    mark("Dee", "left")
+    wait(1800)
+    mark("Dee", "here")
+    wait(300)
+    stages.end_session(teacher, group.id)
+    wait(86400)
+    visits.resume_debrief(teacher, group.id)
+    mark("Cy", "absent")
+    mark("Ben", "here")
+    wait(1200)
+    group.end()
+    minutes = {name: [v.minutes for v in group.client(name).visits.all()] for name in EVERYONE}
+    assert minutes == {"Ana": [40, 20], "Ben": [5, 20], "Cy": [40, 0], "Dee": [10, 20]}
+    assert not group.participant("Cy").absent
+
+
+def test_a_session_that_was_ended_the_next_day_stops_where_its_log_did(group, wait):
+    group.start()
+    wait(1500)
+    group.debrief()
+    wait(86400)
+    assert group.end()["Ana"].visit.minutes == 25
+
+
+def test_a_shared_first_name_is_told_apart_and_a_goal_may_start_with_will(teacher):
+    group = Therapy(teacher, names="Sam Lee\nSam Ortiz\nWill Page")
+    lee = caseload.caseload(teacher).get(student__name="Sam Lee")
+    goals.add_goal(teacher, lee.pk, **goals.examples()[0] | {"wording": "Will sit with Will."})
+    stages.start_play(teacher, group.open().id, ["romeo", "hamlet"])
+    assert "Sam L" in screen(group, teacher).partition("pad-")[2][:200]
+    group.end()
+    note = notes.unsigned(teacher).get(visit__client=lee)
+    with pytest.raises(Refused, match="“Sam” could be more than one"):
+        signed(note, shared="Sam left.")
+    whole = text(signed(note, shared="Sam Ortiz left, and Sam Lee stayed.", format="girp"))
+    assert "a peer left, and Sam Lee stayed." in whole
+    assert "Will sit with a peer." in whole
+
+
+def test_one_to_one_work_starts_with_no_parts_chosen(teacher):
+    alone = Therapy(teacher, names="Ana Díaz").open()
+    stages.start_play(teacher, alone.id)
+    assert "one-to-one" in text(alone.end()["Ana"])

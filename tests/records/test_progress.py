@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from people.refusals import Invalid
 from records import files, goals, measures, observing, progress, visits
+from sessions_app import attendance
 from tests.cast import Therapy
 from tests.files import csv_rows, sheet_rows, text_of
+from tests.forms import FormReader
 
 MARKS = {"I": "independent", "v": "prompted:Verbal", "g": "prompted:Gesture", "x": "missed"}
 MARKS |= {"p": "passed", "n": "no_opportunity"}
@@ -79,7 +81,11 @@ def test_editing_a_goal_leaves_old_data_as_it_was(term, teacher):
     harder = goals.examples()[0] | {"target": 5, "prompt_levels": ["Card"], "wording": "New words."}
     goals.edit_goal(teacher, term.goal.pk, **harder)
     after = progress.courses(term.client)[0]
-    assert (after.points, after.met_on) == (before.points, MASTERED)
+    assert (after.points, after.met_on) == (before.points, None)
+    report = files.progress_file(teacher, term.client.pk, "pdf", *TERM).content
+    assert "4 of 5 independently, across 3 sessions running. Met on 15 March" in text_of(
+        "pdf", report
+    )
     term.hold("IIIIx")
     assert progress.courses(term.client)[0].points[-1].result.met is False
     with pytest.raises(Invalid, match="measure is fixed"):
@@ -135,3 +141,36 @@ def test_a_goal_that_makes_no_sense_is_refused(teacher, wrong, field):
     with pytest.raises(Invalid) as refused:
         Therapy(teacher).goal("Ana", **wrong)
     assert refused.value.field == field
+
+
+def test_a_late_tally_is_judged_by_its_own_days_criterion(term, teacher, time_machine):
+    time_machine.shift(timedelta(days=1))
+    goals.edit_goal(teacher, term.goal.pk, **goals.examples()[0] | {"target": 5})
+    forgotten = term.client.visits.filter(minutes=0).last()
+    tally = {term.goal.pk: {"independent": 4, "missed": 1}}
+    observing.amend(teacher, forgotten.pk, minutes=45, tallies=tally)
+    (course,) = progress.courses(term.client, last=MASTERED)
+    assert (course.terms.target, course.met_on) == (4, MASTERED - timedelta(weeks=1))
+
+
+def test_marks_for_someone_who_turns_out_absent_are_not_scored(teacher):
+    group = Therapy(teacher)
+    goal = group.goal("Ana", running=1)
+    group.open().start().mark(goal, *["independent"] * 5)
+    attendance.mark(teacher, group.id, group.participant("Ana").pk, "absent")
+    group.end()
+    (course,) = progress.courses(goal.client)
+    assert (course.points[0].result.score, course.met_on) == (None, None)
+
+
+def test_the_tally_page_saves_a_nought_and_a_stale_tab_undoes_nothing(teacher, browser_of):
+    group, client = Therapy(teacher), browser_of(teacher)
+    goal = group.goal("Ana", 2, at_most=True, running=1)
+    ana, ben = (group.open().start().end()["Ana"].visit, group.end()["Ben"].visit)
+    url = f"/sittings/{ana.sitting_id}/"
+    fields = FormReader(client.get(url).text).fields
+    client.post(url, fields | {f"{ana.pk}-count/{goal.pk}/1": "0"})
+    client.post(url, fields | {f"{ben.pk}-minutes": "25"})
+    ben.refresh_from_db()
+    (point,) = progress.courses(goal.client)[0].points
+    assert (point.result.score, point.result.met, ben.minutes) == (0, True, 25)

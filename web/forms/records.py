@@ -58,6 +58,7 @@ class GoalForm(forms.Form):
 
 class NoteForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
+    shared_was = forms.CharField(widget=forms.HiddenInput, required=False)
     format = forms.ChoiceField(label=_("Format"), choices=Note.Format)
     shared = _area(
         _("What the group did"),
@@ -78,7 +79,7 @@ class FollowUpForm(forms.Form):
 
     def __init__(self, data: Any, students: list[Student]) -> None:
         super().__init__(data)
-        self.fields["student"].choices = [(s.pk, s.name) for s in students]  # type: ignore[attr-defined]
+        self.fields["student"].choices = [("", ""), *((s.pk, s.name) for s in students)]  # type: ignore[attr-defined]
 
 
 class DaysForm(forms.Form):

@@ -30,6 +30,8 @@ class TallyForm(forms.Form):
             for goal in goals_of(visit.client)
             if not goal.closed_at or point_at(goal, visit)
         ]
+        for field in self.fields.values():
+            field.show_hidden_initial = True
 
     def _row(self, goal: Goal) -> Row:
         marks = list(self.visit.observations.filter(terms__goal=goal))
@@ -64,15 +66,19 @@ class TallyForm(forms.Form):
         return name
 
     def clean(self) -> dict[str, Any]:
-        tallies: dict[str, dict[str, int]] = {str(row.goal.pk): {} for row in self.rows}
+        """Only what was changed, so that a tab that has been open a while undoes nothing."""
+        changed = set(self.changed_data)
+        tallies: dict[str, dict[str, int]] = {
+            str(row.goal.pk): {} for row in self.rows if changed & {f.name for f in row.counts}
+        }
         corrections = {}
         for name, value in self.cleaned_data.items():
             match name.split("/", 2):
-                case ["count", goal, mark] if value:
+                case ["count", goal, mark] if goal in tallies and value is not None:
                     tallies[goal][mark] = value
-                case ["level", goal] if value:
+                case ["level", goal] if goal in tallies and value:
                     tallies[goal][value] = 1
-                case ["mark", observation]:
+                case ["mark", observation] if name in changed:
                     corrections[observation] = value or None
-        minutes = self.cleaned_data.get("minutes")
+        minutes = self.cleaned_data.get("minutes") if "minutes" in changed else None
         return {"minutes": minutes, "tallies": tallies, "corrections": corrections}

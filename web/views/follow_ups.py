@@ -16,8 +16,10 @@ from web.identity import StaffRequest
 
 def new(request: StaffRequest, group_id: UUID) -> HttpResponse:
     group = get_group(request.user, group_id)
-    form = FollowUpForm(posted(request), list(group.students.all()))
-    form.initial["student"] = request.GET.get("student")
+    chosen, members = request.GET.get("student"), set(group.students.all())
+    offered = [s for s in follow_ups.known_to(request.user) if s in members or str(s.pk) == chosen]
+    form = FollowUpForm(posted(request), offered)
+    form.initial["student"] = chosen
     if submit(form, follow_ups.flag, request.user):
         messages.success(request, _("It stays on this page until you close it."))
         return redirect("today")

@@ -37,7 +37,7 @@ def note(request: StaffRequest, note_id: UUID) -> HttpResponse:
 
     def finish(**typed: str) -> Note:
         saved = notes.save_draft(actor, note_id, **typed)  # type: ignore[arg-type]
-        form.data = {**form.data.dict(), "revision": saved.revision}  # type: ignore[attr-defined]
+        form.data = {**form.data.dict(), "revision": saved.revision, "shared_was": typed["shared"]}  # type: ignore[attr-defined]
         if "replace" in request.POST:
             return notes.replace_names(actor, note_id)
         return notes.sign(actor, note_id, not_names=request.POST.getlist("not_names"))
@@ -91,7 +91,9 @@ def _onward(request: StaffRequest, done: Note) -> HttpResponse:
 
 
 def _typed(found: Note) -> dict[str, object]:
-    return model_to_dict(found) | {"shared": found.visit.sitting.shared}
+    return model_to_dict(found) | dict.fromkeys(
+        ("shared", "shared_was"), found.visit.sitting.shared
+    )
 
 
 def _preview(found: Note) -> dict[str, object]:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from debrief import leading
 from debrief.frameworks import library as frameworks
-from records import caseload
+from records import caseload, visits
 from sessions_app import calendar, planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.content import library
@@ -130,7 +130,7 @@ def open_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 @require_POST
 def resume_debrief(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    leading.resume(request.user, session_id)
+    visits.resume_debrief(request.user, session_id)
     return redirect("run", session_id)
 
 

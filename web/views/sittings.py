@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.groups import get_group
+from people.names import screen_names
 from records import caseload, documents, measures, observing, visits
 from records.models import Goal
 from sessions_app.access import get_session
@@ -32,7 +33,7 @@ def sitting(request: StaffRequest, sitting_id: UUID) -> HttpResponse:
         if all(saved):
             messages.success(request, _("The minutes and marks are saved."))
             return redirect("sitting", sitting_id)
-    notes = [visit.note for visit in held if visit.minutes]
+    notes = [visit.note for visit in held if visit.has_note]
     texts = {note: documents.note_text(note) if note.signed_at else "" for note in notes}
     return render(
         request, "records/sitting.html", {"sitting": found, "forms": forms, "notes": texts}
@@ -57,7 +58,9 @@ def tally_sheet(request: StaffRequest, group_id: UUID) -> HttpResponse:
         client__student__groups=group, closed_at=None
     )
     rows = [(goal, measures.options(goal.measure, goal.terms)) for goal in goals]
-    return render(request, "print/tally.html", {"group": group, "goals": rows})
+    students = list(group.students.all())
+    names = dict(zip(students, screen_names(students, []), strict=True))
+    return render(request, "print/tally.html", {"group": group, "goals": rows, "names": names})
 
 
 def _paper_page(

@@ -10,4 +10,6 @@ def pad(session: Session, labelled: bool) -> Regions:
     goals = [(g, measures.options(g.measure, g.terms)) for g in observing.goals_in(session)]
     if not goals:
         return {}
-    return {"pad": macros("live/pad.html").pad(goals, observing.last_mark(session), labelled)}
+    names = dict(session.participants.values_list("student", "name"))
+    last = observing.last_mark(session)
+    return {"pad": macros("live/pad.html").pad(goals, names, last, labelled)}

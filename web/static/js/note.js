@@ -14,10 +14,11 @@ function say(state, sentence = status.dataset[state]) {
   status.className = state === "failed" ? "problem" : "hint";
 }
 
+// Not put off by more typing, so that someone who never pauses is saved too.
 function later(ms) {
-  clearTimeout(timeout);
-  timeout = setTimeout(async () => {
+  timeout ??= setTimeout(async () => {
     await saving;
+    timeout = null;
     saving = save();
   }, ms);
 }
@@ -32,6 +33,7 @@ async function save() {
     const { revision, preview, error } = await response.json();
     if (error) return say("failed", error);
     form.elements.revision.value = revision;
+    form.elements.shared_was.value = JSON.parse(sent).shared;
     document.getElementById("preview").innerHTML = preview;
     if (sent !== typed()) return keep();
     sessionStorage.removeItem(KEY);
@@ -66,6 +68,10 @@ form.addEventListener("submit", async (event) => {
   setTimeout(() => form.requestSubmit(document.getElementById(event.submitter?.id) ?? undefined));
 });
 
+addEventListener("pagehide", () => {
+  if (!flushed && sessionStorage.getItem(KEY)) navigator.sendBeacon(form.dataset.url, new FormData(form));
+});
+
 const kept = JSON.parse(sessionStorage.getItem(KEY));
 if (kept?.revision === form.elements.revision.value) {
   for (const name of FIELDS) form.elements[name].value = kept.fields[name];
@@ -74,4 +80,6 @@ if (kept?.revision === form.elements.revision.value) {
   const unsaved = document.getElementById("unsaved");
   unsaved.hidden = false;
   unsaved.querySelector("textarea").value = FIELDS.slice(1).map((name) => kept.fields[name]).join("\n\n");
+} else {
+  sessionStorage.removeItem(KEY);
 }
