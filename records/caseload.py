@@ -15,9 +15,9 @@ from people.models import Group, Staff, Student
 from people.refusals import Invalid
 from people.text import clean_text
 from records.models import Client
-from sessions_app.content.library import mentions
 from sessions_app.models import Session
 from sessions_app.naming import every_name
+from sessions_app.planning import mentioned_in
 
 NEEDS_LIMIT = 1_000
 
@@ -116,11 +116,8 @@ def reminders(actor: Staff, session: Session) -> list[Reminder]:
     """What to bear in mind about each client before a session."""
     if not session.group.is_therapy:
         return []
-    scenario = session.lesson.scenario
     return [
-        Reminder(
-            client, [topic for topic in client.avoid.splitlines() if mentions(scenario, topic)]
-        )
+        Reminder(client, mentioned_in(session, client.avoid.splitlines()))
         for client in caseload(actor).filter(student__groups=session.group)
     ]
 

@@ -17,19 +17,19 @@ from people.text import clean_text, printable
 from records import drafting, visits
 from records.caseload import peers_of
 from records.models import Addendum, Note, Sitting
+from records.models.note import NoteQuerySet
 
 TEXT_LIMIT = 10_000
 TYPED = ("observed", "assessment", "plan")
 
 
-def notes_of(actor: Staff) -> QuerySet[Note]:
+def notes_of(actor: Staff) -> NoteQuerySet:
     visits.catch_up(actor)
     return Note.objects.visible_to(actor)
 
 
 def unsigned(actor: Staff) -> QuerySet[Note]:
-    visits.catch_up(actor)
-    return Note.objects.visible_to(actor).unsigned()
+    return notes_of(actor).unsigned()
 
 
 def get_note(actor: Staff, note_id: UUID, *, lock: bool = False) -> Note:

@@ -36,9 +36,7 @@ def goals_in(session: Session) -> QuerySet[Goal]:
 
 
 def last_mark(session: Session) -> Observation | None:
-    return Observation.objects.filter(
-        visit__sitting__session=session, visit__sitting__ended=False
-    ).last()
+    return _marks_today(session).last()
 
 
 @transaction.atomic
@@ -68,8 +66,7 @@ def observe(
 @transaction.atomic
 def undo(actor: Actor, session_id: UUID, observation_id: UUID) -> None:
     session = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF)
-    today = Observation.objects.filter(visit__sitting__session=session, visit__sitting__ended=False)
-    today.filter(pk=observation_id).delete()
+    _marks_today(session).filter(pk=observation_id).delete()
     fanout.announce(session_id, answers=True)
 
 
@@ -107,6 +104,10 @@ def amend(
                 "minutes",
             )
     return visit
+
+
+def _marks_today(session: Session) -> QuerySet[Observation]:
+    return Observation.objects.filter(visit__sitting__session=session, visit__sitting__ended=False)
 
 
 @contextmanager

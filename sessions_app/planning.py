@@ -1,5 +1,6 @@
 """What a facilitator chooses for a session, checked and put onto it."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -99,8 +100,7 @@ def apply(actor: Staff, session: Session, plan: Plan) -> None:
     _set_times(actor, session, plan)
 
 
-def avoided_topics_in(session: Session) -> list[str]:
-    topics = session.group.topics_to_avoid
+def mentioned_in(session: Session, topics: Iterable[str]) -> list[str]:
     return [topic for topic in topics if mentions(session.lesson.scenario, topic)]
 
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
+from api.parsing import queried
 from api.schema import respond, shape
 from games.registry import GAMES
 from sessions_app.content import authoring, library
@@ -31,9 +32,7 @@ class ScenarioList(APIView):
     )
     def get(self, request: Request) -> Response:
         """Your own scenarios, then Aside's. Words in brackets follow the lead's pronouns."""
-        filters = FilterSerializer(data=request.query_params)
-        filters.is_valid(raise_exception=True)
-        return respond(library.browse(staff(request), **filters.validated_data))
+        return respond(library.browse(staff(request), **queried(FilterSerializer, request)))
 
     @extend_schema(request=BODY, responses={201: SCENARIO})
     def post(self, request: Request) -> Response:

@@ -89,7 +89,7 @@ def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
         ),
         "clashes": calendar.clashes(request.user, [session]) if upcoming else [],
         "reminders": caseload.reminders(request.user, session),
-        "mentions": planning.avoided_topics_in(session),
+        "mentions": planning.mentioned_in(session, session.group.topics_to_avoid),
         "unfinished": scheduling.game_to_continue(session),
     }
     return render(request, "sessions/overview.html", context)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sessions_app import presence
 from sessions_app.clock import Reading
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Device, Participant, Session, Stage
+from sessions_app.models import Participant, Session, Stage
 from web.live.boards import finales
 from web.live.drawing import macros
 from web.live.frames import Frame
@@ -51,8 +51,8 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
 
 def _member(table: Snapshot, person: Participant, online: set[int], now: datetime) -> Member:
     roles = table.roles_of(person.pk)
-    devices = {d.pk for d in person.devices.all() if d.status == Device.Status.ACTIVE}
-    link = "on" if devices & online else "lost" if devices else "none"
+    device = person.device
+    link = "none" if device is None else "on" if device.pk in online else "lost"
     since = [table.stage_began, person.arrived_at, *map(table.heard.get, roles)]
     state = ""
     if person.stepped_out:

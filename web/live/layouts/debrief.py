@@ -5,7 +5,7 @@ from debrief.reading import for_student
 from sessions_app.actors import Player
 from sessions_app.content.lesson import Lesson
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Device, Participant, Session, Stage
+from sessions_app.models import Session, Stage
 from web.live.drawing import macros
 from web.live.frames import Watcher
 from web.live.picture import Picture, Regions
@@ -39,7 +39,7 @@ def leading(picture: Picture, session: Session) -> Regions:
         return {"debrief": main}
     phase = debrief.phases[debrief.current]
     scribed = tuple((a.id, a.revision) for p in phase.prompts for a in p.answers if a.scribed)
-    people = [person for person in here if len(here) <= SMALL_GROUP or not _on_device(person)]
+    people = [person for person in here if len(here) <= SMALL_GROUP or not person.device]
     boxes = picture.once(("scribing", scribed), lambda: {"scribing": draw.scribing(phase, people)})
     return {"debrief": main} | boxes
 
@@ -54,7 +54,3 @@ def showing(picture: Picture, session: Session) -> Regions:
 
 def _lessons(picture: Picture) -> dict[int, Lesson]:
     return {number: picture.table(number).lesson for number in picture.members}
-
-
-def _on_device(person: Participant) -> bool:
-    return any(device.status == Device.Status.ACTIVE for device in person.devices.all())
