@@ -10,6 +10,7 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
+from people import accounts
 from people.models import Staff
 from sessions_app import joining, network
 from sessions_app.actors import Player
@@ -33,6 +34,8 @@ class StaffToken(TokenAuthentication):  # type: ignore[misc]
     def authenticate(self, request: Request) -> Any:
         if found := super().authenticate(request):
             _check_private(request)
+            if found[0].owes_second_factor:
+                raise PermissionDenied(accounts.SECOND_FACTOR_OWED)
         return found
 
 

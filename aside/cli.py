@@ -3,9 +3,14 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
+
+from people.refusals import Refused
 
 
 def _port(text: str) -> int:
@@ -23,52 +28,81 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--out", metavar="DIR", type=Path, help="write its exports there, and exit")
     for serving in (serve, demo):
         serving.add_argument("--port", type=_port, help="the port to listen on (default 8000)")
-        serving.add_argument("--no-browser", action="store_true", help="don't open a browser")
+        serving.add_argument(
+            "--no-browser", dest="browser", action="store_false", help="don't open a browser"
+        )
     replay = commands.add_parser("replay", help="play game scripts and print how each ends")
     replay.add_argument("files", metavar="FILE", nargs="+", type=Path)
     roster = commands.add_parser("roster", help="print the students in a class list; saves nothing")
-    roster.add_argument("file", metavar="FILE", type=Path)
+    backup = commands.add_parser("backup", help="copy all data to a file, even while running")
+    restore = commands.add_parser("restore", help="bring a backup back")
+    restore.add_argument("--overwrite", action="store_true", help="replace the data that is here")
+    for command in (roster, backup, restore):
+        command.add_argument("file", metavar="FILE", type=Path)
+    add = commands.add_parser("add-organisation", help="add one, and invite its first admin")
+    add.add_argument("name", metavar="NAME")
+    add.add_argument("--admin", metavar="NAME", required=True, help="the admin's name")
+    add.add_argument("--email", required=True, help="the admin's address")
+    add.add_argument("--time-zone", metavar="ZONE", required=True, help="such as Europe/London")
+    recover = commands.add_parser("recover", help="print a link that sets someone's password")
+    recover.add_argument("email", metavar="EMAIL")
+    recover.add_argument("--without-second-factor", action="store_true", help="and remove that")
     return parser
-
-
-def _demo(out: Path | None, *, browser: bool) -> None:
-    with tempfile.TemporaryDirectory(prefix="aside-demo-", ignore_cleanup_errors=True) as folder:
-        # A sample school must never reach a real one's data or services.
-        os.environ["ASIDE_DATA"] = folder
-        for name in ("REDIS_URL", "EMAIL_URL", "ASIDE_PUBLIC_URL"):
-            os.environ.pop(name, None)
-        django.setup()
-        from aside.demo import demo
-
-        demo(out, browser=browser)
 
 
 def main() -> None:
     words = sys.argv[1:]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["serve", *words]
-    arguments = _parser().parse_args(words)
+    options = vars(_parser().parse_args(words))
+    if port := options.pop("port", None):
+        os.environ["ASIDE_PORT"] = str(port)
+    try:
+        _run(options.pop("command"), options)
+    except (CommandError, ImproperlyConfigured, Refused) as error:
+        sys.exit(str(error))
 
-    # Each command is imported late, because it needs Django set up first.
-    if arguments.command == "replay":
+
+def _run(command: str, options: dict[str, Any]) -> None:
+    """Each command is imported late, because it needs Django set up first."""
+    if command == "replay":
         settings.configure(USE_I18N=False)  # a replay touches no data folder
         from aside.replaying import replay_files
 
-        sys.exit(replay_files(arguments.files))
-
-    if arguments.command == "roster":
+        sys.exit(replay_files(options["files"]))
+    elif command == "roster":
         settings.configure(USE_I18N=False, INSTALLED_APPS=["people"])  # nor does a preview
         django.setup()
         from aside.rostering import print_preview
 
-        print_preview(arguments.file)
-        return
-    if arguments.port:
-        os.environ["ASIDE_PORT"] = str(arguments.port)
-    if arguments.command == "demo":
-        _demo(arguments.out, browser=not arguments.no_browser)
-        return
-    django.setup()
-    from aside.server import serve
+        print_preview(options["file"])
+    elif command == "demo":
+        _demo(**options)
+    else:
+        os.umask(0o077)
+        django.setup()
+        from aside import operating, server
 
-    serve(lan=arguments.lan, browser=not arguments.no_browser)
+        {
+            "serve": server.serve,
+            "backup": operating.backup,
+            "restore": operating.restore,
+            "add-organisation": operating.add_organisation,
+            "recover": operating.recover,
+        }[command](**options)  # type: ignore[operator]
+
+
+def _demo(out: Path | None, browser: bool) -> None:
+    with tempfile.TemporaryDirectory(prefix="aside-demo-", ignore_cleanup_errors=True) as folder:
+        # A sample school must never reach a real one's data or services.
+        for name in list(os.environ):
+            if (
+                name.startswith(("ASIDE_", "REDIS_", "EMAIL_", "DATABASE_"))
+                and name != "ASIDE_PORT"
+            ):
+                del os.environ[name]
+        os.environ["ASIDE_DATA"] = folder
+        django.setup()
+        from aside.demo import demo
+
+        demo(out, browser=browser)

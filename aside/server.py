@@ -16,6 +16,7 @@ from django.db import connection
 from django.urls import reverse
 
 from aside import celery_app
+from aside.operating import sole_use
 from aside.worker import embedded_celery
 from people.accounts import setup_key
 from sessions_app import network
@@ -46,8 +47,8 @@ class Server(uvicorn.Server):
         return await super().on_tick(counter)
 
 
+@sole_use()
 def serve(*, lan: bool, browser: bool) -> None:
-    os.umask(0o077)
     try:
         listener = _listen(on_network=False)
     except OSError as error:
@@ -82,7 +83,7 @@ def serve(*, lan: bool, browser: bool) -> None:
 
 
 def _greet() -> str:
-    home = settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}"
+    home = settings.HOME_URL
     key = setup_key()
     link = home + reverse("setup", args=[key]) if key else home
     invitation = "Open this one-time link to create your account:" if key else "Open:"

@@ -8,6 +8,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from aside.data_folder import data_folder, secret_key
+from aside.providers import single_sign_on
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's generic classes
 env = environ.Env()
@@ -16,6 +17,7 @@ PACKAGE = Path(__file__).resolve().parent
 DATA_FOLDER = data_folder()
 PORT = env.int("ASIDE_PORT", default=8000)
 PUBLIC_URL = env.str("ASIDE_PUBLIC_URL", default="").rstrip("/")
+HOME_URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"  # for links that leave the page
 REDIS_URL = env.str("REDIS_URL", default="")
 
 SECRET_KEY = secret_key(DATA_FOLDER)
@@ -25,7 +27,8 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_NAME = "aside_staff"
 CSRF_COOKIE_NAME = "aside_csrf"
-SESSION_COOKIE_AGE = 12 * 60 * 60
+SIGN_IN_LASTS = timedelta(hours=12)
+SESSION_COOKIE_AGE = SIGN_IN_LASTS.seconds
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 LARGEST_REQUEST = 8 * 1024 * 1024  # a 5 MB roster, in base64
 FILE_UPLOAD_MAX_MEMORY_SIZE = LARGEST_REQUEST  # so that an upload is never written to disk
@@ -55,6 +58,7 @@ INSTALLED_APPS = [
     "knox",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "aside",
     "people",
     "sessions_app",
     "debrief",
@@ -92,7 +96,9 @@ DATABASES = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_FOLDER / "aside.sqlite3",
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
             # A deferred transaction fails at once, without waiting, when two writers meet.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
@@ -116,6 +122,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "sign-in"
+SINGLE_SIGN_ON = single_sign_on(env)
+BACKUPS_KEPT_FOR = timedelta(days=30)
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -137,6 +145,12 @@ CELERY_IMPORTS = [
     "sessions_app.rehearsing",
     "sessions_app.reminding",
     "debrief.exporting",
+    "debrief.review.submitting",
+    "people.passwords",
+    "records.oversight.releasing",
+    "records.oversight.retention",
+    "records.oversight.scrubbing",
+    "aside.backups",
 ]
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # due work lives in rows, so beat keeps no file
 CELERY_BEAT_SCHEDULE = {
@@ -147,6 +161,11 @@ CELERY_BEAT_SCHEDULE = {
         "sessions_app.reminding.send_reminders": 300,
         "debrief.exporting.requeue_lost": 10,
         "debrief.exporting.delete_expired": 600,
+        "debrief.review.submitting.catch_up_all": 5,
+        "records.oversight.releasing.discard_old_packets": 600,
+        "records.oversight.retention.apply_policies": 900,
+        "records.oversight.scrubbing.scrub": 60,
+        "aside.backups.discard_old_backups": 600,
     }.items()
 }
 

@@ -17,7 +17,7 @@ from debrief.planning import debrief_of
 from people.groups import GROUP_LIMIT
 from people.refusals import Invalid, Refused
 from people.text import clean_text
-from sessions_app import fanout, moderating
+from sessions_app import auditing, fanout, moderating
 from sessions_app.access import check_facilitator, check_stage, check_table, get_session
 from sessions_app.actors import Actor, Player, anonymous
 from sessions_app.content.personalising import texts_of
@@ -71,6 +71,7 @@ def save_answer(
     answer.values, answer.revision = values, answer.revision + 1
     answer.saved_in = debrief.sitting
     answer.save()
+    auditing.record_change(actor, session)
     fanout.announce(session_id, answer.table.number if answer.table else None, answers=True)
     return answer
 
@@ -86,6 +87,7 @@ def save_hands(actor: Actor, session_id: UUID, prompt_id: int, counts: Sequence[
         raise Invalid(_("Give a count from 0 to %d for each option.") % GROUP_LIMIT, "counts")
     prompt.hands = list(counts)
     prompt.save(update_fields=["hands"])
+    auditing.record_change(actor, session)
     fanout.announce(session_id, answers=True)
 
 

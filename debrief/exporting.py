@@ -4,6 +4,7 @@ import logging
 import os
 import tempfile
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +21,9 @@ from django.utils.translation import gettext as _
 from debrief.models import Export
 from debrief.reports.group import held_between
 from debrief.reports.writing import file_name, write
-from people.models import Staff
+from debrief.review import deciding
+from people import audit
+from people.models import Action, Staff
 from people.rates import Rate
 from people.refusals import Invalid, Refused
 from sessions_app.access import run_session
@@ -73,13 +77,27 @@ def request_range(
     return _order(actor, format, name, kind=kind, named=named, group_id=group, **days)
 
 
+def request_reviewed(actor: Staff, *, format: str, **filters: Any) -> Export:
+    """A zip of whatever the review queue shows under those filters."""
+    found = deciding.queue(actor, **filters)
+    if not (count := found.count()):
+        raise Invalid(_("No report matches those filters."))
+    _check_count(count, Export.Kind.BUNDLE)
+    name = file_name("zip", _("submitted reports"), timezone.localdate())
+    chosen = [str(pk) for pk in found.values_list("pk", flat=True)]
+    return _order(actor, format, name, kind=Export.Kind.REVIEWED, revisions=chosen)
+
+
 def check_range(actor: Staff, kind: str, group: UUID | None, first: date, last: date) -> None:
     if kind == Export.Kind.GROUP and group is None:
         raise Invalid(_("A group report is about one group, so choose one."), "group")
-    count, most = held_between(actor, group, first, last).count(), MOST_SESSIONS[kind]
-    if not count:
+    if not (count := held_between(actor, group, first, last).count()):
         raise Invalid(_("No session was finished between those dates."))
-    if count > most:
+    _check_count(count, kind)
+
+
+def _check_count(count: int, kind: str) -> None:
+    if count > (most := MOST_SESSIONS[kind]):
         message = _("That is %(count)d sessions, and the most is %(most)d. Choose fewer days.")
         raise Invalid(message % {"count": count, "most": most})
 
@@ -100,6 +118,7 @@ def finished_export(actor: Staff, export_id: UUID) -> Export:
     export = get_export(actor, export_id)
     if export.status != Export.Status.DONE:
         raise Refused(export.error or _("That file isn’t ready yet."), "not_ready")
+    audit.record(actor, Action.DOWNLOAD, export.pk)
     return export
 
 
@@ -124,7 +143,8 @@ def make_export(export_id: UUID) -> None:
         logger.exception("Export %s failed", export_id)
         row.update(status=Export.Status.FAILED, error=_why(error))
     else:
-        row.update(status=Export.Status.DONE, percent=100, file=export.file.name)
+        if not row.update(status=Export.Status.DONE, percent=100, file=export.file.name):
+            export.file.delete(save=False)  # it was withdrawn while it was being made
 
 
 @shared_task
@@ -146,6 +166,13 @@ def delete_expired() -> None:
     for name in names:
         if name[:36] not in wanted:
             default_storage.delete(f"exports/{name}")
+
+
+def withdraw(exports: QuerySet[Export]) -> None:
+    """For files that hold what is no longer there, or no longer theirs."""
+    for name in exports.exclude(file="").values_list("file", flat=True):
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+    exports.delete()
 
 
 def _order(actor: Staff, format: str, filename: str, **subject: Any) -> Export:

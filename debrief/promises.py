@@ -27,22 +27,23 @@ def writer(prompt: PromptView, mode: str, shared_device: bool) -> Writer | None:
 def promise(prompt: PromptView, whose: Writer) -> str:
     if whose == "table":
         return _(
-            "Your table and your facilitator see this. It goes in their report as your table’s, "
-            "and they may show it to the room."
+            "Your table and your facilitator see this, and they may show it to the room. "
+            "It goes in their report as your table’s, which other staff may read."
         )
     if prompt.unnamed:
         return _(
             "Your name is never shown with this. Your facilitator gets everyone’s answers "
-            "together, for their report, and may show them to the room."
+            "together, and may show them to the room. Other staff may read their report."
         )
     if prompt.kind in (Kind.COMFORT, Kind.FOLLOW_UP):
         return _(
             "Your facilitator sees this with your name, and it goes in their report. "
-            "The room may see the totals. You can skip it."
+            "Other staff may read that. The room may see the totals. You can skip it."
         )
     sentence = _(
         "Your facilitator sees this, and it goes in their report with your name. "
-        "They may show it to the room, with or without your name. You can leave it blank."
+        "Other staff may read that. It may be shown to the room, with or without your name. "
+        "You can leave it blank."
     )
     if prompt.kind == Kind.TRY:
         return f"{sentence} {_('Next session, it shows on the device that joins as you.')}"

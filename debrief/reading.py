@@ -25,6 +25,8 @@ from debrief.views import (
     Projection,
     PromptView,
 )
+from people.models import Action
+from sessions_app import auditing
 from sessions_app.access import get_session, is_facilitator
 from sessions_app.actors import Actor, Player
 from sessions_app.log import store
@@ -56,6 +58,7 @@ class Responses(NamedTuple):
 def read_debrief(actor: Actor, session_id: UUID) -> DebriefView:
     session = get_session(actor, session_id)
     if is_facilitator(actor):
+        auditing.record(actor, Action.SESSION_READ, session)
         return whole_debrief(session)
     me = actor.participant_id if isinstance(actor, Player) else None
     table = session.tables.filter(members=me).values_list("number", flat=True).first()

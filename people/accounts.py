@@ -1,20 +1,21 @@
-"""The first account, signing in, and the organisation's own details."""
+"""The first account, and signing in."""
 
-import zoneinfo
-
-from django.contrib.auth import authenticate, password_validation
-from django.core.exceptions import ValidationError
+from django.contrib.auth import authenticate
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from people.models import Organisation, Staff
+from people import audit, organisations, passwords, second_factor
+from people.models import Action, Role, Staff
 from people.rates import Rate
 from people.refusals import Invalid
-from people.text import clean_name, clean_text
+from people.text import clean_name
 
 WRONG_PASSWORDS = Rate("password", per_minute=10)
+SECOND_FACTOR_OWED = gettext_lazy("Your organisation needs a second factor. Sign in to set one up.")
 
 
 def setup_key() -> str | None:
@@ -34,17 +35,11 @@ def check_setup_key(key: str) -> None:
 def create_first_account(
     key: str, *, name: str, email: str, password: str, organisation: str, time_zone: str
 ) -> Staff:
+    """It holds every role, so someone who works alone never has to think about them."""
     check_setup_key(key)
-    staff = Staff(name=clean_name(name, 100), email=email.lower())
-    try:
-        password_validation.validate_password(password, staff)
-    except ValidationError as error:
-        raise Invalid(" ".join(error.messages), "password") from error
-    staff.set_password(password)
-    staff.organisation = Organisation.objects.create(
-        name=clean_name(organisation, 100, "organisation"), time_zone=_known_zone(time_zone)
-    )
-    staff.save()
+    staff = Staff(name=clean_name(name, 100), email=email.lower(), roles=Role.values)
+    staff.organisation = organisations.create_organisation(organisation, time_zone)
+    passwords.choose(staff, password)
     return staff
 
 
@@ -54,28 +49,36 @@ def check_password(email: str, password: str) -> Staff:
     staff = authenticate(username=email, password=password)
     if not isinstance(staff, Staff):
         WRONG_PASSWORDS.count(who)
+        known = Staff.objects.filter(email=email.lower()).first()
+        if known and not known.is_invited:
+            audit.record(known, Action.SIGN_IN_FAILED)
         raise Invalid(_("That email and password don’t match. Check both and try again."))
     return staff
 
 
-def update_organisation(
-    actor: Staff,
-    *,
-    name: str,
-    time_zone: str,
-    help_contact: str = "",
-    original_edition: bool = False,
-) -> Organisation:
-    organisation = actor.organisation
-    organisation.name = clean_name(name, 100)
-    organisation.time_zone = _known_zone(time_zone)
-    organisation.help_contact = clean_text(help_contact, 200, "help_contact")
-    organisation.original_edition = original_edition
-    organisation.save()
-    return organisation
+def check_credentials(email: str, password: str, code: str = "") -> Staff:
+    """Both factors at once, for a program."""
+    staff = check_password(email, password)
+    if staff.owes_second_factor:
+        raise PermissionDenied(SECOND_FACTOR_OWED)
+    if staff.totp_secret:
+        second_factor.check_code(staff, code)
+    return staff
 
 
-def _known_zone(name: str) -> str:
-    if name not in zoneinfo.available_timezones():
-        raise Invalid(_("Choose a time zone such as Europe/London."), "time_zone")
-    return name
+def confirm_password(actor: Staff, password: str, field: str = "password") -> Staff:
+    try:
+        return check_password(actor.email, password)
+    except Invalid:
+        raise Invalid(_("That isn’t your password. Try again."), field) from None
+
+
+def change_password(actor: Staff, *, old: str, password: str) -> Staff:
+    confirm_password(actor, old, "old")
+    return passwords.choose(actor, password)
+
+
+def rename(actor: Staff, *, name: str) -> Staff:
+    actor.name = clean_name(name, 100)
+    actor.save(update_fields=["name"])
+    return actor

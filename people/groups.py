@@ -1,16 +1,19 @@
 """Making groups and keeping their lists of students."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import ProtectedError, Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.models import Group, KeepApart, Staff, Student
-from people.models.group import NAME_LIMIT
+from people import audit
+from people.models import Action, Group, KeepApart, Staff, Student
+from people.models.group import NAME_LIMIT, ROLE_FOR
 from people.names import read_names
 from people.refusals import Invalid, Refused
 from people.text import clean_name, clean_text
@@ -23,7 +26,27 @@ def get_group(actor: Staff, group_id: UUID) -> Group:
     return get_object_or_404(Group.objects.visible_to(actor), pk=group_id)
 
 
+def read_group(actor: Staff, group_id: UUID) -> Group:
+    """For showing its students to someone, which the audit trail records."""
+    group = get_group(actor, group_id)
+    students = group.students.values_list("pk", flat=True)
+    audit.record_visit(actor, Action.GROUP_READ, group.pk, students, sealed=group.is_therapy)
+    return group
+
+
+def record_listing(actor: Staff, shown: Sequence[Group]) -> None:
+    """Several groups were read at once, with their students."""
+    for sealed in {group.is_therapy for group in shown}:
+        students = (s.pk for g in shown if g.is_therapy == sealed for s in g.students.all())
+        audit.record(actor, Action.GROUP_READ, None, students, sealed=sealed)
+
+
+def kinds_for(actor: Staff) -> list[Group.Kind]:
+    return [kind for kind in Group.Kind if actor.holds(ROLE_FOR[kind])]
+
+
 def new_group(actor: Staff, name: str, kind: str) -> Group:
+    actor.require(ROLE_FOR[kind])
     return Group.objects.create(
         organisation_id=actor.organisation_id,
         facilitator=actor,
@@ -47,6 +70,7 @@ def update_group(actor: Staff, group_id: UUID, *, name: str, avoid: str = "") ->
     group.name = clean_name(name, NAME_LIMIT)
     group.avoid = clean_topics(avoid)
     group.save(update_fields=["name", "avoid"])
+    audit.record_change(actor, group)
     return group
 
 
@@ -77,17 +101,21 @@ def keep_apart(actor: Staff, group_id: UUID, *, one: UUID, other: UUID) -> KeepA
     pair = list(group.students.filter(pk__in=[one, other]).order_by("pk"))
     if len(pair) != 2:
         raise Invalid(_("Choose two different students from this group."))
+    audit.record_change(actor, group, [one, other])
     return group.kept_apart.get_or_create(one=pair[0], other=pair[1])[0]
 
 
 def allow_together(actor: Staff, group_id: UUID, rule_id: int) -> None:
-    get_object_or_404(get_group(actor, group_id).kept_apart, pk=rule_id).delete()
+    rule = get_object_or_404(get_group(actor, group_id).kept_apart, pk=rule_id)
+    audit.record_change(actor, rule.group, [rule.one_id, rule.other_id])
+    rule.delete()
 
 
 @transaction.atomic
 def delete_group(actor: Staff, group_id: UUID) -> None:
     group = get_group(actor, group_id)
     students = list(group.students.all())
+    audit.record_change(actor, group, (student.pk for student in students))
     try:
         group.delete()
     except ProtectedError as error:
@@ -118,6 +146,9 @@ def admit(group: Group, students: list[Student]) -> None:
     check_size(group.students.count() + len(students))
     Student.objects.bulk_create(student for student in students if student._state.adding)
     group.students.add(*students)
+    if students:
+        Group.objects.filter(pk=group.pk).update(listed_at=timezone.now())
+        audit.record_change(group.facilitator, group, (student.pk for student in students))
 
 
 def check_size(size: int) -> None:
@@ -129,10 +160,12 @@ def check_size(size: int) -> None:
 def rename_student(
     actor: Staff, group_id: UUID, student_id: UUID, *, name: str, preferred_name: str
 ) -> Student:
-    student = get_object_or_404(get_group(actor, group_id).students, pk=student_id)
+    group = get_group(actor, group_id)
+    student = get_object_or_404(group.students, pk=student_id)
     student.name = clean_name(name, NAME_LIMIT)
     student.preferred_name = clean_name(preferred_name, NAME_LIMIT, "preferred_name")
     student.save()
+    audit.record_change(actor, group, [student_id])
     return student
 
 
@@ -141,6 +174,7 @@ def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
     group = get_group(actor, group_id)
     student = get_object_or_404(group.students, pk=student_id)
     group.students.remove(student)
+    audit.record_change(actor, group, [student_id])
     group.kept_apart.filter(Q(one=student) | Q(other=student)).delete()
     _forget_if_unused(student)
 

@@ -44,6 +44,11 @@ class Finder:
                 yield match.span()
 
 
+def words_of(name: str) -> set[str]:
+    """For comparing names whatever their order, capitals and accents."""
+    return set(re.findall(r"[^\s,.()-]+", _plain(unicodedata.normalize("NFC", name))))
+
+
 def _spellings(names: Iterable[str]) -> set[str]:
     whole = {_plain(name) for name in names}
     parts = {part for name in whole for part in re.split(r"[\s-]+", name)}

@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from knox.models import AuthToken
 
-from people.models import Staff
+from people import audit
+from people.models import Action, Staff
 
 
 def tokens_of(actor: Staff) -> QuerySet[AuthToken]:
@@ -14,6 +15,7 @@ def tokens_of(actor: Staff) -> QuerySet[AuthToken]:
 
 def issue_token(actor: Staff) -> tuple[AuthToken, str]:
     record, token = AuthToken.objects.create(user=actor)
+    audit.record(actor, Action.TOKEN)
     return record, token
 
 

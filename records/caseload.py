@@ -9,9 +9,9 @@ from django.db.models import Count, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from people import groups
+from people import audit, groups
 from people.masking import EVERYDAY, Finder
-from people.models import Group, Staff, Student
+from people.models import Action, Group, Staff, Student
 from people.refusals import Invalid
 from people.text import clean_text
 from records.models import Client
@@ -60,14 +60,29 @@ def take_on(therapist: Staff, students: Iterable[Student]) -> None:
     Client.objects.bulk_create(new, ignore_conflicts=True)
 
 
-def get_client(actor: Staff, client_id: UUID) -> Client:
-    return get_object_or_404(Client.objects.visible_to(actor), pk=client_id)
+def get_client(actor: Staff, client_id: UUID, action: Action = Action.CLIENT_READ) -> Client:
+    """`action` is what it is wanted for, which goes in the audit trail."""
+    client = get_object_or_404(Client.objects.visible_to(actor), pk=client_id)
+    record(actor, action, client)
+    return client
 
 
+def read_caseload(actor: Staff) -> QuerySet[Client]:
+    clients = caseload(actor)
+    if students := list(clients.values_list("student", flat=True)):
+        audit.record_visit(actor, Action.CLIENT_READ, None, students, sealed=True)
+    return clients
+
+
+def record(actor: Staff, action: Action, client: Client, subject: UUID | None = None) -> None:
+    audit.record_visit(actor, action, subject or client.pk, [client.student_id], sealed=True)
+
+
+@transaction.atomic
 def update_client(
     actor: Staff, client_id: UUID, *, consent: str, access_needs: str = "", avoid: str = ""
 ) -> Client:
-    client = get_client(actor, client_id)
+    client = get_client(actor, client_id, Action.CLIENT_CHANGE)
     if consent not in Client.Consent.values:
         raise Invalid(_("Choose one of the listed answers."), "consent")
     client.consent, client.avoid = consent, groups.clean_topics(avoid)
@@ -118,7 +133,7 @@ def reminders(actor: Staff, session: Session) -> list[Reminder]:
         return []
     return [
         Reminder(client, mentioned_in(session, client.avoid.splitlines()))
-        for client in caseload(actor).filter(student__groups=session.group)
+        for client in read_caseload(actor).filter(student__groups=session.group)
     ]
 
 

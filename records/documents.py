@@ -22,7 +22,8 @@ from debrief.reports.document import (
     Sheet,
     Text,
 )
-from people.models import Staff
+from people import audit
+from people.models import Action, Staff
 from records import drafting, measures, visits
 from records.caseload import get_client, peers_of
 from records.drafting import Section
@@ -82,7 +83,8 @@ def note_document(note: Note) -> Document:
 
 
 def progress_document(actor: Staff, client_id: UUID, first: date, last: date) -> Document:
-    client, held = get_client(actor, client_id), _visits(actor, client_id, first, last)
+    client = get_client(actor, client_id, Action.CLIENT_EXPORT)
+    held = _visits(actor, client_id, first, last)
     mask, found = peers_of(client).mask_goal, courses(client, first, last)
     attended, minutes = sum(bool(v.minutes) for v in held), sum(v.minutes for v in held)
     figures = [
@@ -149,6 +151,9 @@ def goal_blocks(course: Course, mask: Callable[[str], str] = str) -> Iterator[Bl
 
 def service_log(actor: Staff, client_id: UUID | None, first: date, last: date) -> Document:
     """One client's, or the whole caseload's. It has no group's name, which could be a child's."""
+    held = _visits(actor, client_id, first, last)
+    students = (visit.client.student_id for visit in held)
+    audit.record(actor, Action.CLIENT_EXPORT, client_id, students, sealed=True)
     rows = [
         {
             "client": visit.client.student.name,
@@ -158,10 +163,10 @@ def service_log(actor: Staff, client_id: UUID | None, first: date, last: date) -
             "minutes": visit.minutes,
             "attendance": "present" if visit.minutes else "absent",
             "group_size": visit.size,  # type: ignore[attr-defined]
-            "provider": actor.name,
+            "provider": (visit.sitting.held_by or actor).name,
             "note": "" if not visit.minutes else "signed" if visit.note.signed_at else "unsigned",
         }
-        for visit in _visits(actor, client_id, first, last)
+        for visit in held
     ]
     sheets = [Sheet("service", rows)]
     return Document(_("Service log"), "", "", actor.name, last, _footer(), [], sheets, rows)
@@ -175,7 +180,7 @@ def _visits(actor: Staff, client_id: UUID | None, first: date, last: date) -> li
     held = held.filter(sitting__starts_at__range=whole_days(actor, first, last))
     size = Count("sitting__visits", filter=Q(sitting__visits__minutes__gt=0))
     ordered = held.annotate(size=size).order_by("sitting__starts_at", "client")
-    return list(ordered.select_related("client__student", "note"))
+    return list(ordered.select_related("client__student", "note", "sitting__held_by"))
 
 
 def _measured(course: Course, point: Point, mask: Callable[[str], str]) -> Measured:

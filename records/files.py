@@ -8,8 +8,9 @@ from django.http import Http404
 
 from debrief.reports.formats import RENDERERS
 from debrief.reports.writing import file_name
-from people.models import Staff
+from people.models import Action, Staff
 from records import documents
+from records.caseload import record
 from records.notes import get_note
 
 
@@ -21,6 +22,7 @@ class Made(NamedTuple):
 def note_file(actor: Staff, note_id: UUID, format: str) -> Made:
     note = get_note(actor, note_id)
     _check(format, "txt", "pdf", "docx")
+    record(actor, Action.CLIENT_EXPORT, note.visit.client, note.pk)
     day = note.visit.starts_at.astimezone(actor.organisation.zone).date()
     name = file_name(format, day, "note", note.visit.client.student.name)
     if format == "txt":

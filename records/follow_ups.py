@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from people import audit
 from people.groups import students_of
-from people.models import Staff, Student
+from people.models import Action, Staff, Student
 from people.text import clean_text
 from records.models import FollowUp
 from sessions_app.access import run_session
@@ -18,7 +19,9 @@ TEXT_LIMIT = 1_000
 
 
 def still_open(actor: Staff) -> QuerySet[FollowUp]:
-    return FollowUp.objects.visible_to(actor).filter(closed_at=None)
+    found = FollowUp.objects.visible_to(actor).filter(closed_at=None)
+    _record(actor, Action.FOLLOW_UP_READ, None, set(found.values_list("student", flat=True)))
+    return found
 
 
 def known_to(actor: Staff) -> QuerySet[Student]:
@@ -28,7 +31,7 @@ def known_to(actor: Staff) -> QuerySet[Student]:
 
 def flag(actor: Staff, *, student: UUID, text: str = "") -> FollowUp:
     found = get_object_or_404(known_to(actor), pk=student)
-    return actor.follow_ups.create(student=found, text=clean_text(text, TEXT_LIMIT))
+    return _changed(actor.follow_ups.create(student=found, text=clean_text(text, TEXT_LIMIT)))
 
 
 def flag_in_session(actor: Actor, session_id: UUID, participant_id: int) -> None:
@@ -37,7 +40,8 @@ def flag_in_session(actor: Actor, session_id: UUID, participant_id: int) -> None
     student = get_object_or_404(session.participants, pk=participant_id).student
     text = _("Flagged during “%s”.") % session.title
     if not session.rehearsal:
-        session.facilitator.follow_ups.get_or_create(student=student, text=text, closed_at=None)
+        flags = session.facilitator.follow_ups
+        _changed(flags.get_or_create(student=student, text=text, closed_at=None)[0])
 
 
 def update(
@@ -48,4 +52,15 @@ def update(
         follow_up.text = clean_text(text, TEXT_LIMIT)
     follow_up.closed_at = (follow_up.closed_at or timezone.now()) if closed else None
     follow_up.save()
+    return _changed(follow_up)
+
+
+def _changed(follow_up: FollowUp) -> FollowUp:
+    _record(follow_up.owner, Action.FOLLOW_UP_CHANGE, follow_up.pk, {follow_up.student_id})
     return follow_up
+
+
+def _record(actor: Staff, action: Action, subject: UUID | None, students: set[UUID]) -> None:
+    """Sealed for anyone with a caseload, since which entries are sealed would itself tell."""
+    if students:
+        audit.record_visit(actor, action, subject, students, sealed=actor.has_caseload)

@@ -15,10 +15,10 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.models import Staff
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_name, clean_text
-from records.caseload import get_client
+from records.caseload import get_client, record
 from records.measures import RANGES
 from records.models import Client, Goal, Measure, Observation, Terms
 from sessions_app.planning import check_year
@@ -36,13 +36,15 @@ def usual_levels() -> list[str]:
     return [_("Gesture"), _("Verbal"), _("Model")]
 
 
-def get_goal(actor: Staff, goal_id: UUID) -> Goal:
-    return get_object_or_404(Goal.objects.visible_to(actor), pk=goal_id)
+def get_goal(actor: Staff, goal_id: UUID, action: Action = Action.CLIENT_READ) -> Goal:
+    goal = get_object_or_404(Goal.objects.visible_to(actor), pk=goal_id)
+    record(actor, action, goal.client)
+    return goal
 
 
 @transaction.atomic
 def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Goal:
-    goals = get_client(actor, client_id).goals
+    goals = get_client(actor, client_id, Action.CLIENT_CHANGE).goals
     if goals.filter(closed_at=None).count() >= OPEN_GOALS:
         raise Refused(_("A client can have %d open goals. Close one first.") % OPEN_GOALS, "full")
     checked = _checked(measure, **terms)
@@ -55,7 +57,7 @@ def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Go
 @transaction.atomic
 def edit_goal(actor: Staff, goal_id: UUID, *, measure: str, **terms: Any) -> Goal:
     """The new terms hold from now on. What was recorded keeps the terms that it had."""
-    goal, checked = get_goal(actor, goal_id), _checked(measure, **terms)
+    goal, checked = get_goal(actor, goal_id, Action.CLIENT_CHANGE), _checked(measure, **terms)
     if not Observation.objects.filter(terms__goal=goal).exists():
         goal.versions.all().delete()
     elif measure != goal.measure:
@@ -70,7 +72,7 @@ def edit_goal(actor: Staff, goal_id: UUID, *, measure: str, **terms: Any) -> Goa
 
 
 def set_closed(actor: Staff, goal_id: UUID, closed: bool) -> Goal:
-    goal = get_goal(actor, goal_id)
+    goal = get_goal(actor, goal_id, Action.CLIENT_CHANGE)
     goal.closed_at = (goal.closed_at or timezone.now()) if closed else None
     goal.save()
     return goal

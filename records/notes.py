@@ -11,11 +11,11 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.models import Staff
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text, printable
 from records import drafting, visits
-from records.caseload import peers_of
+from records.caseload import peers_of, record
 from records.models import Addendum, Note, Sitting
 from records.models.note import NoteQuerySet
 
@@ -34,7 +34,9 @@ def unsigned(actor: Staff) -> QuerySet[Note]:
 
 def get_note(actor: Staff, note_id: UUID, *, lock: bool = False) -> Note:
     notes = Note.objects.visible_to(actor)
-    return get_object_or_404(notes.select_for_update(of=["self"]) if lock else notes, pk=note_id)
+    note = get_object_or_404(notes.select_for_update(of=["self"]) if lock else notes, pk=note_id)
+    record(actor, Action.NOTE_CHANGE if lock else Action.NOTE_READ, note.visit.client, note.pk)
+    return note
 
 
 def names_to_remove(note: Note) -> list[str]:
@@ -92,6 +94,7 @@ def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Not
     note.signed = msgspec.to_builtins(drafting.sections(note))
     note.signed_at, note.signed_by = timezone.now(), actor
     note.save()
+    record(actor, Action.NOTE_SIGN, note.visit.client, note.pk)
     return note
 
 
@@ -104,6 +107,7 @@ def add_addendum(
     if not text:
         raise Invalid(_("Write the correction."), "text")
     _refuse_names(set(peers_of(note.visit.client).named_in(text)) - set(not_names))
+    record(actor, Action.NOTE_CHANGE, note.visit.client, note.pk)
     return note.addenda.create(author=actor, text=text)
 
 

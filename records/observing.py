@@ -12,9 +12,10 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.models import Staff
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from records import drafting, visits
+from records.caseload import record
 from records.goals import MOST_COUNT, get_goal
 from records.measures import mark_named
 from records.models import Goal, Measure, Note, Observation, Terms, Visit
@@ -51,6 +52,7 @@ def observe(
         return done
     if visit.observations.count() >= MARKS_A_VISIT:
         raise Refused(_("That is as many marks as one session can hold."), "full")
+    record(session.facilitator, Action.CLIENT_CHANGE, goal.client)
     table = session.tables.get(members__student=goal.client.student)
     snapshot = store.read(TableRef.of(table))
     fanout.announce(session_id, answers=True)
@@ -87,6 +89,7 @@ def amend(
 ) -> Visit:
     """`tallies` replace each goal's marks from paper. `corrections` change tapped ones."""
     visit = visits.get_visit(actor, visit_id)
+    record(actor, Action.CLIENT_CHANGE, visit.client)
     with _on_record(actor, visit):
         if minutes not in (None, visit.minutes):
             visit.minutes = visits.checked_minutes(minutes or 0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 from debrief import leading
 from debrief.planning import debrief_of
 from people.groups import get_group
-from people.models import Group, Staff
+from people.models import Action, Group, Staff
 from people.refusals import Invalid
 from people.text import clean_name
-from records.caseload import caseload, take_on
+from records.caseload import caseload, record, take_on
 from records.models import Client, Note, Sitting, Visit
 from sessions_app import scheduling
 from sessions_app.log import history, store
@@ -37,10 +37,14 @@ class Attended(NamedTuple):
 
 def catch_up(actor: Staff) -> None:
     """Anything that lists notes or visits calls this first, so none is ever missing."""
+    write_up_ended(Session.objects.visible_to(actor))
+
+
+def write_up_ended(sessions: QuerySet[Session]) -> None:
     latest = Sitting.objects.filter(
         session=OuterRef("pk"), number=Coalesce(OuterRef("debrief__sitting"), 0), ended=True
     )
-    therapy = Session.objects.visible_to(actor).filter(group__kind=Group.Kind.THERAPY)
+    therapy = sessions.filter(group__kind=Group.Kind.THERAPY)
     for session in therapy.filter(~Exists(latest), stage=Stage.ENDED):
         _write_up(session)
 
@@ -54,7 +58,10 @@ def resume_debrief(actor: Staff, session_id: UUID) -> None:
 def get_sitting(actor: Staff, sitting_id: UUID) -> Sitting:
     catch_up(actor)
     mine = Sitting.objects.filter(group__in=Group.objects.visible_to(actor), ended=True)
-    return get_object_or_404(mine, pk=sitting_id)
+    sitting = get_object_or_404(mine, pk=sitting_id)
+    for visit in sitting.visits.select_related("client"):
+        record(actor, Action.NOTE_READ, visit.client, visit.pk)
+    return sitting
 
 
 def get_visit(actor: Staff, visit_id: UUID) -> Visit:
@@ -93,6 +100,8 @@ def log_on_paper(
         scheduling.cancel(actor, instead_of)
     sitting = found.sittings.create(title=clean_name(title, 200, "title"), starts_at=starts_at)
     sitting.shared = _("Played “%s” on paper.") % sitting.title
+    for client in clients:
+        record(actor, Action.CLIENT_CHANGE, client)
     spent = {client: checked_minutes(minutes.get(client.pk, 0)) for client in clients}
     _finish(sitting, {c: Attended(starts_at, starts_at + n * MINUTE, n) for c, n in spent.items()})
     return sitting

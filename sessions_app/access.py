@@ -59,7 +59,9 @@ def check_stage(stage: str, *allowed: Stage) -> None:
 
 def check_table(actor: Actor, snapshot: Snapshot) -> None:
     """What `visible_to` decides, from the snapshot alone, since a move has no time for a query."""
-    if isinstance(actor, Staff) and actor.pk != snapshot.facilitator_id:
+    if isinstance(actor, Staff) and snapshot.stage == Stage.ENDED:
+        get_session(actor, snapshot.ref.session_id)  # a transfer writes nothing in a finished log
+    elif isinstance(actor, Staff) and actor.pk != snapshot.facilitator_id:
         raise Http404
     if (
         isinstance(actor, Player | SharedScreen | Paired)

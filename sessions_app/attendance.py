@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from people.groups import enrol
-from people.models import Student
+from people.models import Action, Student
 from people.names import screen_names
-from sessions_app import codes, tabling
+from sessions_app import auditing, codes, tabling
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import history, store
@@ -25,6 +25,7 @@ Attendance = Literal["here", "absent", "left"]
 def roll_call(actor: Actor, session_id: UUID) -> list[Participant]:
     """Everyone on the list, with their table, seats and the devices that are in or waiting."""
     session = run_session(actor, session_id, lock=False)
+    auditing.record(actor, Action.SESSION_READ, session)
     current = Device.objects.filter(status__in=[Device.Status.ACTIVE, Device.Status.WAITING])
     people = session.participants.select_related("table")
     return list(people.prefetch_related("seats", Prefetch("devices", current)))
@@ -57,6 +58,7 @@ def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attend
     """Someone who has left keeps their place in the report. Someone absent was never there."""
     session = run_session(actor, session_id, *LIVE)
     person = get_object_or_404(session.participants, pk=participant_id)
+    auditing.record_change(actor, session)
     table = person.table
     if attendance == "here":
         arrive(actor, session, person)

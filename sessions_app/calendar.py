@@ -12,7 +12,7 @@ from people.models import Holiday, Staff
 from people.refusals import Invalid
 from people.text import clean_name
 from sessions_app.models import Session, Stage
-from sessions_app.planning import check_year
+from sessions_app.planning import YEARS, check_year
 
 DAY = timedelta(days=1)
 
@@ -25,9 +25,8 @@ class Slot(NamedTuple):
 
     @property
     def to_come(self) -> bool:
-        ended = self.session.ended_at
-        if self.second_day:  # the first day has ended the session, and nobody has resumed it yet
-            return ended is not None and ended < self.starts_at - DAY / 2
+        if self.second_day:
+            return self.session.stage == Stage.ENDED and not self.session.resumed
         return self.session.stage == Stage.SCHEDULED
 
     def clashes_with(self, others: Iterable["Slot"]) -> bool:
@@ -55,6 +54,12 @@ def whole_days(actor: Staff, first: date, last: date) -> tuple[datetime, datetim
         raise Invalid(_("The last day comes before the first."), "last_day")
     zone = actor.organisation.zone
     return datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
+
+
+def within_days(actor: Staff, field: str, first: date | None, last: date | None) -> Q:
+    """As a filter, where either end may be left open."""
+    days = first or date(YEARS[0], 1, 1), last or date(YEARS[-1], 12, 31)
+    return Q(**{f"{field}__range": whole_days(actor, *days)}) if first or last else Q()
 
 
 def between(actor: Staff, start: datetime, end: datetime) -> list[Slot]:

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.http import Http404
 
 from people.text import clean_text
-from sessions_app import fanout
+from sessions_app import auditing, fanout
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Stage, Table
+from sessions_app.models import Session, Stage, Table
 
 MESSAGE_LIMIT = 300
 
@@ -21,9 +21,10 @@ MESSAGE_LIMIT = 300
 @transaction.atomic
 def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
     """The move stands, but its words leave every screen, the debrief and the reports."""
-    run_session(actor, ref.session_id)
+    session = run_session(actor, ref.session_id)
     if line not in store.read(ref).words:
         raise Http404
+    auditing.record_change(actor, session)
     conceal(actor, ref, [line])
 
 
@@ -42,16 +43,26 @@ def acknowledge(actor: Actor, ref: TableRef) -> None:
     store.append_control(ref, actor, controls.Signalled(""))
 
 
-def conceal(actor: Actor, ref: TableRef, lines: Sequence[int], *, skipped: bool = False) -> None:
+def conceal(
+    actor: Actor,
+    ref: TableRef,
+    lines: Sequence[int],
+    *,
+    skipped: bool = False,
+    erased: bool = False,
+) -> None:
     """A game that spans sessions has the line in each table from the one where it was typed."""
-    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped))
+    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased))
     fanout.announce(ref.session_id)
     here = Table.objects.get(session=ref.session_id, number=ref.number)
     for direction in ("previous", "next"):
         table: Table | None = here
         while table := getattr(table, direction, None):
-            if shared := tuple(line for line in lines if line <= max(here.base, table.base)):
-                store.append_control(TableRef.of(table), actor, controls.Hidden(shared))
+            shared = tuple(line for line in lines if line <= max(here.base, table.base))
+            if shared or (erased and direction == "next"):
+                event = controls.Hidden(shared, erased=erased)
+                store.append_control(TableRef.of(table), actor, event)
+                Session.objects.filter(pk=table.session_id).mark_changed()
                 fanout.announce(table.session_id)
 
 

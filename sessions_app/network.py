@@ -8,7 +8,10 @@ import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
+from django.utils.translation import gettext as _
 
+from people.models import Staff
+from people.refusals import Refused
 from sessions_app import fanout
 from sessions_app.access import check_staff
 from sessions_app.actors import Actor
@@ -42,6 +45,8 @@ def is_open() -> bool:
 def set_open(actor: Actor, opened: bool) -> None:
     """The server watches the marker, and listens on the network only while it is there."""
     check_staff(actor)
+    if isinstance(actor, Staff) and settings.PUBLIC_URL:  # it may serve other organisations too
+        raise Refused(_("Students already reach Aside at its public address."), "public")
     if opened:
         _marker().touch()
     else:

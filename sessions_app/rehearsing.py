@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.groups import create_group
-from people.models import Group, Staff, Student
+from people.groups import enrol
+from people.models import Group, Role, Staff, Student
 from sessions_app import fanout, seating, stages
 from sessions_app.content.lesson import Lesson
 from sessions_app.log.snapshot import TableRef
@@ -23,11 +23,13 @@ KEPT_FOR = timedelta(days=1)
 @transaction.atomic
 def rehearse(actor: Staff, lesson: Lesson, framework: str = "") -> Session:
     """An open session with a practice player in each seat. It replaces the last rehearsal."""
+    actor.require(Role.TEACHER, Role.THERAPIST)
     _discard(Session.objects.filter(facilitator=actor))
     names = "\n".join(_("%(name)s Sample (Practice %(name)s)") % {"name": name} for name in PLAYERS)
-    group = create_group(actor, name=_("Practice players"), names=names)
-    group.practice = True
-    group.save()
+    group = actor.groups.create(
+        organisation_id=actor.organisation_id, name=_("Practice players"), practice=True
+    )
+    enrol(group, names)
     session = Session(group=group, facilitator=actor, starts_at=timezone.now(), framework=framework)
     session.play_minutes, session.debrief_minutes = PLAY_MINUTES, DEBRIEF_MINUTES
     session.use(lesson)

@@ -9,15 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.registry import GAMES
-from people.models import Staff
+from people.models import Action, Staff
 from people.refusals import Refused
-from sessions_app import attendance, joining, sequels, tabling, wording
+from sessions_app import attendance, auditing, joining, sequels, tabling, wording
 from sessions_app.access import get_session, run_session
 from sessions_app.actors import SYSTEM, Actor
 from sessions_app.clock import before_the_bell, set_clock
 from sessions_app.content.cards import characters, set_up_moves
 from sessions_app.countdown import Countdown
-from sessions_app.log import controls, store
+from sessions_app.log import controls, history, store
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Device, Session, Stage, Table
@@ -36,6 +36,7 @@ def open_session(actor: Staff, session_id: UUID) -> Session:
     if session.continues:
         sequels.carry_over(actor, session, session.continues)
     tabling.regroup(actor, session_id)
+    auditing.record(actor, Action.SESSION_RUN, session)
     return session
 
 
@@ -117,6 +118,7 @@ def end_games(actor: Actor, session_id: UUID) -> None:
         stop_play(actor, session_id)
     for ref in store.tables_of(session):
         store.append(ref, actor, closing_move)
+    auditing.record_change(actor, session)
 
 
 def stopping_line(table: Snapshot, now: datetime) -> Draft | None:
@@ -150,6 +152,10 @@ def end_session(actor: Actor, session_id: UUID) -> None:
         session.stage, session.ended_at = Stage.ENDED, timezone.now()
         session.code = session.joining_until = None
         session.participants.update(code=None, stepped_out=False)
+        seconds = history.seconds_by_stage(store.tables_of(session)[0], session.ended_at)
+        session.played_seconds = round(max(seconds.get(Stage.PLAY, 0), 0))
+        session.debriefed_seconds = round(max(seconds.get(Stage.DEBRIEF, 0), 0))
+        session.changed_at, session.review_due = session.ended_at, True
         set_clock(actor, session, "ended", Countdown())
 
 
@@ -159,6 +165,8 @@ def reopen(actor: Staff, session: Session, countdown: Countdown) -> None:
     session.pairings.all().delete()
     session.participants.update(away=timedelta())
     session.stage, session.ended_at, session.ends_by = Stage.DEBRIEF, None, None
+    session.resumed, session.cleared_at = True, None
+    auditing.record(actor, Action.SESSION_RUN, session)
     joining.hand_out_codes(session)
     set_clock(actor, session, "reopened", countdown)
     store.append_to_all(session, actor, controls.SeatsChanged())

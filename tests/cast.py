@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from debrief.reading import read_debrief
 from people import groups
-from people.models import Organisation, Staff
+from people.models import Organisation, Role, Staff
 from records import caseload, goals, notes, observing
 from sessions_app import joining, playing, scheduling, seating, stages, tabling
 from sessions_app.log import drafting, store
@@ -26,7 +26,17 @@ VOICES = {"Ana": "romeo", "Ben": "othello", "Cy": "hamlet"}
 
 def make_staff(name):
     school = Organisation.objects.create(name=f"{name}'s school", time_zone="America/Chicago")
-    staff = Staff(organisation=school, name=f"Sample {name}", email=f"{name}@example.org")
+    return _staff(school, name, Role.values)
+
+
+def make_colleague(of, name, *roles):
+    return _staff(of.organisation, name, list(roles))
+
+
+def _staff(school, name, roles):
+    staff = Staff(
+        organisation=school, name=f"Sample {name}", email=f"{name}@example.org", roles=roles
+    )
     staff.set_password(PASSWORD)
     staff.save()
     return staff

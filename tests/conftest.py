@@ -5,14 +5,19 @@ from contextlib import contextmanager
 import pytest
 import time_machine
 from django.core.cache import cache
-from django.db import transaction
-from django.test import Client
+from django.db import connection, transaction
+from django.http import HttpResponse
+from django.test import Client, RequestFactory
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from aside.providers import single_sign_on
+from people.models import Role
 from sessions_app import network
 from sessions_app.actors import SYSTEM
-from tests.cast import Lesson, make_staff
+from tests.cast import Lesson, make_colleague, make_staff
+from tests.provider import LocalProvider
+from web import idle
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -31,6 +36,15 @@ def program():
     return find
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Django empties SQLite's tables with DELETE, which the audit trail would refuse."""
+    if connection.vendor == "sqlite":
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            for table in ("people_auditentry", "people_auditlink"):
+                cursor.execute(f"DROP TRIGGER {table}_no_delete")
+
+
 @pytest.fixture(autouse=True)
 def _forget_rates():
     cache.clear()
@@ -46,6 +60,28 @@ def teacher(transactional_db):
 @pytest.fixture
 def stranger(teacher):
     return make_staff("stranger")
+
+
+@pytest.fixture
+def admin(teacher):
+    return make_colleague(teacher, "admin", Role.ADMIN)
+
+
+@pytest.fixture
+def reviewer(teacher):
+    return make_colleague(teacher, "reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def therapist(teacher):
+    return make_colleague(teacher, "therapist", Role.THERAPIST)
+
+
+@pytest.fixture
+def provider(settings):
+    with LocalProvider() as local:
+        settings.SINGLE_SIGN_ON = single_sign_on(local.environment())
+        yield local
 
 
 @pytest.fixture
@@ -84,6 +120,9 @@ def browser_of():
         client = Client(**{"HTTP_HOST": "localhost"} | extra)
         if staff:
             client.force_login(staff)
+            request = RequestFactory().get("/")
+            request.user, request.session = staff, client.session
+            client.cookies.update(idle.keep_awake(request, HttpResponse()).cookies)
         return client
 
     return client_for

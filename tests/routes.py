@@ -7,8 +7,10 @@ from django.urls import URLResolver, get_resolver
 
 from debrief import exporting
 from debrief.frameworks.authoring import copy_framework
+from debrief.review import submitting
 from people import groups, tokens
 from records import follow_ups
+from records.oversight import releasing, requesting
 from sessions_app import calendar, pairing
 from sessions_app.content import authoring
 from tests.cast import Therapy
@@ -38,7 +40,24 @@ def therapy_records(therapist):
     }
 
 
-def filler(lesson):
+def oversight_records(therapist, admin):
+    asked = {"name": "Ana Díaz", "requester": "A parent", "due_on": date(2030, 1, 1)}
+    released, request = (requesting.open_request(admin, "copy", **asked) for _ in range(2))
+    requesting.confirm(admin, released.pk, students=released.matches.values("student"))
+    releasing.preview(admin, released.pk)
+    releasing.release(admin, released.pk, recipient="A parent")
+    requesting.confirm(admin, request.pk, students=request.matches.values("student"))
+    return {
+        "request_id": request.pk,
+        "released_id": released.pk,
+        "revision_id": submitting.submit(therapist, therapist.sessions.get(stage="ended").pk).pk,
+        "staff_id": therapist.pk,
+        "kind": "copy",
+        "provider": "google",
+    }
+
+
+def filler(lesson, admin=None):
     prompt = lesson.debrief().phases[1].prompts[0]
     export = exporting.request_export(lesson.teacher, lesson.id, "csv")
     exporting.make_export(export.pk)
@@ -63,9 +82,19 @@ def filler(lesson):
         "line": max(lesson.table.words),
         "extension": "pdf",
         **therapy_records(lesson.teacher),
+        **oversight_records(lesson.teacher, admin or lesson.teacher),
         "seat": "othello",
         "number": 1,
         "code": lesson.session.code,
         "key": "used",
     }
-    return lambda route: re.sub(r"<\w+:(\w+)>", lambda found: str(values[found[1]]), route)
+
+    def fill(route):
+        if "/packet." in route:
+            route = route.replace("request_id", "released_id")
+        elif "service-log" in route:
+            route = route.replace("<str:extension>", "csv")
+        return re.sub(r"<\w+:(\w+)>", lambda found: str(values[found[1]]), route)
+
+    fill.values = values
+    return fill

@@ -6,8 +6,9 @@ import tempfile
 # Before the real settings load, so that no test can touch anyone's real data.
 os.environ["ASIDE_DATA"] = tempfile.mkdtemp(prefix="aside-tests-")
 atexit.register(shutil.rmtree, os.environ["ASIDE_DATA"], ignore_errors=True)
-for name in ("ASIDE_PUBLIC_URL", "ASIDE_DEBUG", "ASIDE_PORT", "REDIS_URL", "EMAIL_URL"):
-    os.environ.pop(name, None)
+for name in list(os.environ.keys() - {"ASIDE_DATA"}):
+    if name.startswith(("ASIDE_", "REDIS_", "EMAIL_", "DATABASE_")):
+        del os.environ[name]
 
 from aside.settings import *  # noqa: E402, F403
 from aside.settings import DATA_FOLDER, DATABASES  # noqa: E402

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost
@@ -13,10 +14,12 @@ from django.utils.cache import add_never_cache_headers
 from people.models import Staff
 from people.refusals import Refused
 from sessions_app import network
+from web import idle
 from web.identity import table_mode
 
 View = TypeVar("View", bound=Callable[..., Any])
-Audience = Literal["anyone", "signed_out", "table_mode"]
+# "locked" is for what must work in table mode, or after an idle spell: above all, the game.
+Audience = Literal["anyone", "signed_out", "locked"]
 
 
 def open_to(audience: Audience) -> Callable[[View], View]:
@@ -36,6 +39,8 @@ class Gate:
             raise DisallowedHost(f"Set ASIDE_PUBLIC_URL to serve {request.get_host()!r}.")
         with timezone.override(None):
             response = self.get_response(request)
+        if getattr(request, "awake", False) and idle.COOKIE not in response.cookies:
+            idle.keep_awake(request, response)
         add_never_cache_headers(response)  # so that Back shows the next person nothing
         return response
 
@@ -48,13 +53,27 @@ class Gate:
                 return redirect("join")
             return render(request, "errors/not_private.html", status=403)
         if not isinstance(request.user, Staff):
-            return None if audience == "signed_out" else redirect_to_login(request.get_full_path())
-        if audience != "table_mode" and (session_id := table_mode(request)):
-            return redirect("run", session_id)
+            return None if audience == "signed_out" else redirect_to_login(_way_back(request))
         timezone.activate(request.user.organisation.zone)
+        if audience == "locked":
+            return None
+        if session_id := table_mode(request):
+            return redirect("run", session_id)
+        if not idle.is_awake(request):
+            return redirect_to_login(_way_back(request), "unlock")
+        request.awake = True  # type: ignore[attr-defined]
+        if request.user.owes_second_factor and audience != "signed_out":
+            return redirect("second-factor")
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
             return render(request, "errors/refused.html", {"message": error.message}, status=409)
         return None
+
+
+def _way_back(request: HttpRequest) -> str:
+    """A button's address can't be visited, so that leads back to the page that it was on."""
+    if request.method == "GET":
+        return request.get_full_path()
+    return urlsplit(request.headers.get("Referer", "/")).path

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from people.models import Staff
 from sessions_app import joining, network, pairing
 from sessions_app.actors import Paired, Player, SharedScreen
+from sessions_app.models import Session
 from web.live.frames import Layout, Viewer, Watcher
 
 SEAT_COOKIE = "aside_seat"
@@ -46,6 +47,12 @@ def facilitator(request: HttpRequest) -> Staff | SharedScreen | None:
         return None
     locked_to = table_mode(request)
     return SharedScreen(locked_to, user.pk) if locked_to else user
+
+
+def facilitator_of(request: HttpRequest, session_id: UUID) -> Staff | SharedScreen | None:
+    actor = facilitator(request)
+    theirs = actor and Session.objects.visible_to(actor).filter(pk=session_id).exists()
+    return actor if theirs else None
 
 
 def viewer(request: HttpRequest, actor: Watcher) -> Viewer:

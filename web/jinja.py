@@ -15,6 +15,7 @@ from debrief import kinds, promises
 from debrief.models import Debrief
 from debrief.tallying import describe_mean
 from sessions_app import codes, wording
+from web.navigation import menu_for
 
 
 def environment(**options: Any) -> Environment:
@@ -30,6 +31,7 @@ def environment(**options: Any) -> Environment:
         cache(translation.gettext), cache(translation.ngettext), newstyle=True
     )
     env.globals.update(static=static, url=_url, get_messages=get_messages, wording=wording)
+    env.globals.update(menu_for=menu_for)
     env.globals.update(
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )

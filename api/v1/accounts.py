@@ -8,13 +8,19 @@ from rest_framework.views import APIView
 
 from api.authentication import IsPrivate, staff
 from api.parsing import validated
-from people import accounts, tokens
+from people import accounts, organisations, tokens
 from people.models import Organisation, Staff
 
 
 class CredentialsSerializer(serializers.Serializer[Any]):
     email = serializers.EmailField(max_length=254)
     password = serializers.CharField(trim_whitespace=False)
+
+
+class SignInSerializer(CredentialsSerializer):
+    code = serializers.CharField(
+        default="", help_text="From their second factor, if they have one."
+    )
 
 
 class SetupSerializer(CredentialsSerializer):
@@ -54,10 +60,10 @@ class Tokens(APIView):
     authentication_classes = []
     permission_classes = [IsPrivate]
 
-    @extend_schema(request=CredentialsSerializer, responses={201: TokenSerializer})
+    @extend_schema(request=SignInSerializer, responses={201: TokenSerializer})
     def post(self, request: Request) -> Response:
         """Trade an email and password for a token."""
-        return _new_token(accounts.check_password(**validated(CredentialsSerializer, request)))
+        return _new_token(accounts.check_credentials(**validated(SignInSerializer, request)))
 
 
 class CurrentToken(APIView):
@@ -76,5 +82,7 @@ class OrganisationDetail(APIView):
         return Response(OrganisationSerializer(staff(request).organisation).data)
 
     def put(self, request: Request) -> Response:
-        accounts.update_organisation(staff(request), **validated(OrganisationSerializer, request))
+        organisations.update_organisation(
+            staff(request), **validated(OrganisationSerializer, request)
+        )
         return self.get(request)

@@ -75,7 +75,7 @@ class ClientList(ListAPIView[Client]):
     queryset = Client.objects.none()
 
     def get_queryset(self) -> QuerySet[Client]:
-        return caseload.caseload(staff(self.request))
+        return caseload.read_caseload(staff(self.request))
 
     @extend_schema(request=NewClientSerializer, responses={201: ClientSerializer})
     def post(self, request: Request) -> Response:

@@ -64,6 +64,11 @@ class GroupList(ListAPIView[Group]):
             "students", "kept_apart"
         )
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page: Any = super().paginate_queryset(queryset)
+        groups.record_listing(staff(self.request), page)
+        return page
+
     @extend_schema(request=NewGroupSerializer, responses={201: GroupSerializer})
     def post(self, request: Request) -> Response:
         group = groups.create_group(staff(request), **validated(NewGroupSerializer, request))
@@ -74,7 +79,7 @@ class GroupDetail(APIView):
     serializer_class = GroupSerializer
 
     def get(self, request: Request, group_id: UUID) -> Response:
-        return Response(GroupSerializer(groups.get_group(staff(request), group_id)).data)
+        return Response(GroupSerializer(groups.read_group(staff(request), group_id)).data)
 
     @extend_schema(request=GroupChangeSerializer)
     def put(self, request: Request, group_id: UUID) -> Response:

@@ -8,6 +8,7 @@ from pathlib import Path
 from django.core.management import call_command
 from django.utils import timezone
 
+from aside.demo import office
 from aside.demo.school import EMAIL, School, build_school
 from aside.server import serve
 from debrief.reports.formats import RENDERERS
@@ -22,7 +23,8 @@ def demo(out: Path | None, *, browser: bool) -> None:
     password = secrets.token_urlsafe(9)
     school = build_school(password)
     if out is None:
-        print(f"This is a sample school, deleted when you stop. Sign in as {EMAIL}: {password}")
+        print("This is a sample school, deleted when you stop.")
+        print(f"Sign in as {EMAIL} or {office.EMAIL}, with the password {password}")
         serve(lan=False, browser=browser)
         return
     for name, content in _exports(school):
@@ -41,3 +43,7 @@ def _exports(school: School) -> Iterator[tuple[str, bytes]]:
         latest = notes_of(staff).filter(visit__client=client).reverse()[0]
         yield f"{folder}/note.txt", files.note_file(staff, latest.pk, "txt").content
         yield f"{folder}/progress.pdf", files.progress_file(staff, client.pk, "pdf", *term).content
+        yield (
+            f"{folder}/packet.pdf",
+            office.release_packet(school.admin, client.student.name).content,
+        )

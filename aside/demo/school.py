@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from aside.demo.lessons import hold
+from aside.demo.office import open_office
 from aside.demo.therapy import run_term
 from people import accounts, groups
 from people.models import Staff
@@ -23,6 +24,7 @@ CLASS = (
 
 class School(NamedTuple):
     teacher: Staff
+    admin: Staff
     lesson: Session
 
 
@@ -51,4 +53,4 @@ def build_school(password: str) -> School:
     lesson = hold(teacher, scheduled("a-seat-at-lunch", -7), ABSENT)
     scheduled("left-on-read", 1)
     run_term(teacher, today.replace(hour=14) - timedelta(days=2))
-    return School(teacher, lesson)
+    return School(teacher, open_office(teacher, password), lesson)

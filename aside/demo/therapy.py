@@ -24,7 +24,7 @@ def run_term(therapist: Staff, last_week: datetime) -> None:
     chance, first_week = random.Random(0), last_week - timedelta(weeks=WEEKS - 1)
     with time_machine.travel((first_week - timedelta(days=1)).timestamp(), tick=False):
         names = "\n".join(CLIENTS)
-        group = groups.create_group(therapist, name="Sample group", names=names, kind="therapy")
+        group = groups.create_group(therapist, name="Thursday group", names=names, kind="therapy")
         _set_goals(therapist, last_week + timedelta(weeks=4))
     for week, scenario in zip(range(WEEKS), library.built_in(), strict=False):
         starts_at = first_week + timedelta(weeks=week)

@@ -23,6 +23,7 @@ class Export(models.Model):
         TAKE_HOME = "take_home", _("Take-home sheets")
         GROUP = "group", _("Group report")
         BUNDLE = "bundle", _("Session reports, zipped")
+        REVIEWED = "reviewed", _("Submitted reports, zipped")
 
     class Format(models.TextChoices):
         PDF = "pdf", "PDF"
@@ -49,6 +50,7 @@ class Export(models.Model):
     first_day = models.DateField(null=True, blank=True)
     last_day = models.DateField(null=True, blank=True)
 
+    revisions = models.JSONField(default=list, blank=True)  # their ids
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     percent = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)

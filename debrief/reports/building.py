@@ -1,8 +1,6 @@
 """What happened in one session, as data."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator
 from datetime import datetime
 from uuid import UUID
 
@@ -18,8 +16,8 @@ from debrief.moments.shapes import Passage
 from debrief.reading import whole_debrief
 from debrief.reports.document import Figure
 from debrief.views import PhaseView, PromptView
-from people.models import Staff
 from sessions_app.access import run_session
+from sessions_app.actors import Actor
 from sessions_app.log import history, store
 from sessions_app.log.history import LogLine
 from sessions_app.log.snapshot import Snapshot
@@ -81,7 +79,7 @@ class Report(Struct, frozen=True):
         return [a.text for prompt in self.prompts if prompt.kind == Kind.TRY for a in prompt.given]
 
 
-def build_report(actor: Staff, session_id: UUID) -> Report:
+def build_report(actor: Actor, session_id: UUID) -> Report:
     session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED, lock=False)
     organisation, scenario = session.group.organisation, session.lesson.scenario
     debrief = whole_debrief(session)
@@ -104,7 +102,7 @@ def build_report(actor: Staff, session_id: UUID) -> Report:
         skills=scenario.skill_names,
         organisation=organisation.name,
         group=session.group.name,
-        facilitator=session.facilitator.name,
+        facilitator=session.leader.name,
         framework=debrief.framework,
         held_at=tables[0].log[0].at.astimezone(organisation.zone),
         finished=session.stage == Stage.ENDED,
@@ -174,7 +172,7 @@ def _people(
     before, after = ({a.participant: int(a.text) for a in prompt.given} for prompt in comfort)
 
     def row(person: Participant) -> Person:
-        stints = list(_stints(person))
+        stints = list(person.spells())
         parts = dict.fromkeys(
             names[table][role] for table, roles, *_span in stints for role in roles
         )
@@ -192,7 +190,7 @@ def _people(
             table=person.table.number if person.table else None,
             roles=", ".join(parts),
             present=not person.absent,
-            attendance=_attendance(person),
+            attendance=attendance_of(person),
             moves=entered[person.pk] if session.mode == Mode.EACH else for_parts,
             answers=answers[person.pk],
             comfort_before=before.get(person.pk),
@@ -203,18 +201,7 @@ def _people(
     return [row(person) for person in listed]
 
 
-def _stints(person: Participant) -> Iterator[tuple[int, list[str], float, float]]:
-    """Each table that they sat at, their parts there, and from when until when."""
-    start = person.arrived_at.timestamp() if person.arrived_at else 0
-    for stint in person.stints:
-        yield stint["table"], stint["roles"], start, stint["until"]
-        start = stint["until"]
-    if person.table:
-        end = person.left_at.timestamp() if person.left_at else math.inf
-        yield person.table.number, [seat.role for seat in person.seats.all()], start, end
-
-
-def _attendance(person: Participant) -> str:
+def attendance_of(person: Participant) -> str:
     times = {_("Arrived at %s"): person.arrived_at, _("Left at %s"): person.left_at}
     notes = [
         sentence % date_format(timezone.localtime(moment), "H:i")

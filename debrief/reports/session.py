@@ -27,15 +27,15 @@ from debrief.reports.document import (
 from debrief.reports.sheets import session_sheets
 from debrief.tallying import describe_mean
 from debrief.views import AnswerView, Bar, PromptView
-from people.models import Staff
 from sessions_app.access import get_session
+from sessions_app.actors import Actor
 from sessions_app.naming import every_name
 
 # So that the summary keeps to its page, whatever was typed.
 SUMMARY_MOMENTS, SUMMARY_QUOTES, SUMMARY_STEPS, SUMMARY_CHARACTERS = 2, 3, 4, 110
 
 
-def report_for(actor: Staff, session_id: UUID, *, named: bool = True) -> Report:
+def report_for(actor: Actor, session_id: UUID, *, named: bool = True) -> Report:
     report = build_report(actor, session_id)
     if named:
         return report

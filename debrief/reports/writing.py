@@ -1,20 +1,27 @@
 """Writes the file that an export asks for."""
 
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import IO
 
 from django.utils.text import slugify
 
-from debrief.models import Export
+from debrief.models import Export, Revision
 from debrief.reports.document import Document
 from debrief.reports.formats import RENDERERS
 from debrief.reports.group import build_group_report, group_document, held_between
+from debrief.reports.packing import unpack
 from debrief.reports.session import report_for, session_document
 from debrief.reports.take_home import take_home_document
+from debrief.review.stamping import stamped
+from people.models import Action, Staff
+from sessions_app import auditing
 from sessions_app.log import store
+from sessions_app.models import Session
 
 NAME_LIMIT = 60  # characters; a file system counts bytes, and may allow only 255
+Progress = Callable[[int], object]
+Named = tuple[str, Document]
 
 
 def file_name(extension: str, *parts: object) -> str:
@@ -22,13 +29,29 @@ def file_name(extension: str, *parts: object) -> str:
     return f"{slug[:NAME_LIMIT] or 'aside'}.{extension}"
 
 
-def write(export: Export, out: IO[bytes], progress: Callable[[int], object]) -> None:
-    if export.kind == Export.Kind.BUNDLE:
-        _write_bundle(export, out, progress)
+def write(export: Export, out: IO[bytes], progress: Progress) -> None:
+    actor, sessions = export.requested_by, _sessions(export)
+    if export.kind == Export.Kind.REVIEWED:
+        pinned = (_pinned(actor, revision_id) for revision_id in export.revisions)
+        _write_zip(export, out, progress, filter(None, pinned), len(export.revisions))
+    elif export.kind == Export.Kind.BUNDLE:
+        current = (_current(export, session) for session in sessions)
+        _write_zip(export, out, progress, current, len(sessions))
     else:
         document = _document(export)
         progress(50)
         out.write(RENDERERS[export.format](document))
+        for session in sessions:
+            auditing.record(actor, Action.SESSION_EXPORT, session)
+
+
+def _sessions(export: Export) -> list[Session]:
+    if export.session:
+        return [export.session]
+    if export.kind == Export.Kind.REVIEWED:
+        return []
+    held = held_between(export.requested_by, export.group_id, *export.days)
+    return list(held.prefetch_related("group"))
 
 
 def _document(export: Export) -> Document:
@@ -42,17 +65,28 @@ def _document(export: Export) -> Document:
     return session_document(report_for(actor, export.session_id, named=named))
 
 
-def _write_bundle(export: Export, out: IO[bytes], progress: Callable[[int], object]) -> None:
+def _current(export: Export, session: Session) -> Named:
+    report = report_for(export.requested_by, session.pk, named=export.named)
+    auditing.record(export.requested_by, Action.SESSION_EXPORT, session)
+    store.forget(session.pk)
+    return f"{report.group} {report.title}", session_document(report)
+
+
+def _pinned(actor: Staff, revision_id: str) -> Named | None:
+    revision = Revision.objects.visible_to(actor).filter(pk=revision_id).first()
+    if revision is None or not revision.content:
+        return None
+    auditing.record(actor, Action.SESSION_EXPORT, revision.session)
+    name = f"{revision.status} {revision.group_name} {revision.title}"
+    return name, stamped(revision, unpack(revision.content))
+
+
+def _write_zip(
+    export: Export, out: IO[bytes], progress: Progress, documents: Iterable[Named], count: int
+) -> None:
     """One report at a time, each forgotten once it is written, so memory stays level."""
-    actor = export.requested_by
-    sessions = held_between(actor, export.group_id, *export.days)
-    ids = list(sessions.values_list("pk", flat=True))
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as bundle:
-        for number, session_id in enumerate(ids, start=1):
-            report = report_for(actor, session_id, named=export.named)
-            name = file_name(
-                export.format, f"{number:04}", report.held_at.date(), report.group, report.title
-            )
-            bundle.writestr(name, RENDERERS[export.format](session_document(report)))
-            store.forget(session_id)
-            progress(100 * number // (len(ids) + 1))
+        for number, (about, document) in enumerate(documents, start=1):
+            name = file_name(export.format, f"{number:04}", document.day, about)
+            bundle.writestr(name, RENDERERS[export.format](document))
+            progress(100 * number // (count + 1))

@@ -2,10 +2,11 @@ import uuid
 from typing import Self
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from people.models.organisation import Organisation
-from people.models.staff import Staff
+from people.models.staff import Role, Staff
 
 NAME_LIMIT = 100
 
@@ -43,6 +44,7 @@ class Group(models.Model):
     students = models.ManyToManyField(Student, related_name="groups")
     avoid = models.TextField(blank=True)  # topics to leave out, one on each line
     practice = models.BooleanField(default=False)  # made for one rehearsal
+    listed_at = models.DateTimeField(default=timezone.now)  # when a student was last added
 
     objects = GroupQuerySet.as_manager()
 
@@ -59,6 +61,9 @@ class Group(models.Model):
     @property
     def topics_to_avoid(self) -> list[str]:
         return self.avoid.splitlines()
+
+
+ROLE_FOR: dict[str, Role] = {Group.Kind.CLASS: Role.TEACHER, Group.Kind.THERAPY: Role.THERAPIST}
 
 
 class KeepApart(models.Model):

@@ -9,6 +9,8 @@ class Organisation(models.Model):
     time_zone = models.CharField(max_length=64)
     help_contact = models.CharField(max_length=200, blank=True)
     original_edition = models.BooleanField(default=False)
+    needs_second_factor = models.BooleanField(default=False)
+    reviews_everything = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name

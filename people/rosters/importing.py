@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from people import groups
+from people import audit, groups
 from people.models import Group, Staff, Student
 from people.models.group import NAME_LIMIT
 from people.refusals import Invalid
@@ -36,7 +36,7 @@ def in_section(preview: Preview, section: str) -> list[Listed]:
 
 
 def compare(actor: Staff, group_id: UUID, listed: Sequence[Listed]) -> Changes:
-    pairs, added, gone = _match(list(groups.get_group(actor, group_id).students.all()), listed, {})
+    pairs, added, gone = _match(list(groups.read_group(actor, group_id).students.all()), listed, {})
     renamed = [
         Renaming(Member(student.pk, student.name), person)
         for student, person in pairs
@@ -69,6 +69,8 @@ def import_roster(
         student.section = _section(person) or student.section
     fields = ["name", "preferred_name", "external_id", "section"]
     Student.objects.bulk_update([student for student, _person in pairs], fields)
+    if pairs:
+        audit.record_change(actor, group, (student.pk for student, _person in pairs))
     groups.admit(group, _students(group, added))
     return group
 

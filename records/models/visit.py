@@ -2,7 +2,7 @@ import uuid
 
 from django.db import models
 
-from people.models import Group
+from people.models import Group, Staff
 from records.models.client import Client
 from sessions_app.models import Session
 
@@ -15,6 +15,8 @@ class Sitting(models.Model):
     session = models.ForeignKey(
         Session, models.PROTECT, null=True, blank=True, related_name="sittings"
     )
+    # Who ran it, if the group has since been transferred to someone else.
+    held_by = models.ForeignKey(Staff, models.PROTECT, null=True, blank=True, related_name="+")
     number = models.PositiveSmallIntegerField(default=0)
     title = models.CharField(max_length=200)
     starts_at = models.DateTimeField()

@@ -69,6 +69,7 @@ class Held(Event, frozen=True, tag="held"):
 class Hidden(Event, frozen=True, tag="hidden"):
     lines: tuple[int, ...]
     skipped: bool = False  # at the table's own request
+    erased: bool = False  # stored words were changed, so no cache may keep the old ones
 
 
 class Passing(Event, frozen=True, tag="passing"):

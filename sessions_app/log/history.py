@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from games.chance import Roll
 from games.contract import Coin
-from sessions_app import wording
+from people.models import Action
+from sessions_app import auditing, wording
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import controls, folding, store
@@ -37,12 +38,16 @@ class LogLine(Struct, frozen=True):
 
 def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[LogLine]:
     """Moves that were undone are left out, with their words; the undo itself is a line."""
-    run_session(actor, ref.session_id, lock=False)
+    auditing.record(actor, Action.SESSION_READ, run_session(actor, ref.session_id, lock=False))
     start = store.blank(ref)
     lines = store.lines_after(start)
     columns = "number", "seat", "participant", "participant__name", "staff__name"
     authors = {
-        number: (seat, participant, student or staff or "")
+        number: (
+            seat,
+            student and participant,
+            student or staff or (_("A student") if participant else ""),
+        )
         for number, seat, participant, student, staff in Entry.objects.filter(
             table=start.table_id
         ).values_list(*columns)
@@ -118,6 +123,8 @@ def _control_summary(event: object) -> str | None:
             return _("A move was taken back.")
         case controls.Held(held):
             return _("The table was paused.") if held else _("The table was restarted.")
+        case controls.Hidden(erased=True):
+            return _("Some words were erased.")
         case controls.Hidden(skipped=skipped):
             return _("The table skipped something.") if skipped else _("A line was hidden.")
         case controls.Bookmarked():

@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.scripts import Script
+from people.models import Action
 from people.refusals import Refused
+from sessions_app import auditing
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import folding, store
@@ -21,10 +23,11 @@ def can_export(table: Snapshot) -> bool:
 
 
 def export_script(actor: Actor, ref: TableRef) -> Script:
-    run_session(actor, ref.session_id, Stage.PLAY, Stage.DEBRIEF, Stage.ENDED, lock=False)
+    session = run_session(actor, ref.session_id, Stage.PLAY, Stage.DEBRIEF, Stage.ENDED, lock=False)
     table = store.read(ref)
     if not can_export(table):
         raise Refused(_("A script would give the secret away, so it waits for the end."), "secret")
+    auditing.record(actor, Action.SESSION_EXPORT, session)
     moves = []
     for line, name, seat, fields in _rows(Table.objects.get(pk=table.table_id)):
         move = table.game.parse({"by": seat, "move": name, **fields})

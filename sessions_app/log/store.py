@@ -13,6 +13,7 @@ from uuid import UUID
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from msgspec.structs import replace
@@ -109,7 +110,7 @@ def append(
             return (
                 _insert(snapshot, actor, draft, now, request_id, if_finished) if draft else snapshot
             )
-        except (IntegrityError, Refused, PermissionDenied):
+        except (IntegrityError, Refused, PermissionDenied, Http404):
             stale, snapshot = snapshot, read(ref)
             if request_id and already_done(snapshot.table_id, request_id):
                 return snapshot
@@ -197,8 +198,10 @@ def _with_seats(snapshot: Snapshot) -> Snapshot:
     pairings = Pairing.objects.filter(session=snapshot.ref.session_id).values_list("pk", flat=True)
     device_of = dict(devices.values_list("participant", "pk"))
     columns = ("role", "participant", "participant__name", "participant__stepped_out")
+    sessions = Session.objects.filter(pk=snapshot.ref.session_id)
     return replace(
         snapshot,
+        facilitator_id=sessions.values_list("facilitator", flat=True).get(),
         holders=tuple(
             Holder(role, person, name, person in device_of, out)
             for role, person, name, out in seats.values_list(*columns)

@@ -1,3 +1,5 @@
+import math
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import models
@@ -38,6 +40,16 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def spells(self) -> Iterator[tuple[int, list[str], float, float]]:
+        """Each table that they sat at, their parts there, and from when until when."""
+        start = self.arrived_at.timestamp() if self.arrived_at else 0
+        for stint in self.stints:
+            yield stint["table"], stint["roles"], start, stint["until"]
+            start = stint["until"]
+        if self.table:
+            end = self.left_at.timestamp() if self.left_at else math.inf
+            yield self.table.number, [seat.role for seat in self.seats.all()], start, end
 
     @property
     def device(self) -> "Device | None":

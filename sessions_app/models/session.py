@@ -59,11 +59,16 @@ class SessionQuerySet(models.QuerySet["Session"]):
         """Leaves out rehearsals."""
         return self.filter(group__practice=False)
 
+    def mark_changed(self) -> None:
+        self.filter(stage=Stage.ENDED).update(changed_at=timezone.now(), review_due=True)
+
 
 class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     group = models.ForeignKey(Group, models.PROTECT, related_name="sessions")
     facilitator = models.ForeignKey(Staff, models.PROTECT, related_name="sessions")
+    # Who ran it, if it has since been transferred to someone else.
+    held_by = models.ForeignKey(Staff, models.PROTECT, null=True, blank=True, related_name="+")
 
     starts_at = models.DateTimeField()
     timing = models.CharField(max_length=10, choices=Timing, default=Timing.CUSTOM)
@@ -91,6 +96,13 @@ class Session(models.Model):
     clock_ends_at = models.DateTimeField(null=True, blank=True)
     clock_left = models.FloatField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    resumed = models.BooleanField(default=False)  # its debrief was opened again after the end
+    # From the log, as it ends, so that totals need not read one.
+    played_seconds = models.PositiveIntegerField(default=0)
+    debriefed_seconds = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(null=True, blank=True)  # when it ended, or any later change
+    review_due = models.BooleanField(default=False)  # review has yet to take in that change
+    cleared_at = models.DateTimeField(null=True, blank=True)  # when retention removed its words
 
     code = models.CharField(max_length=8, null=True, blank=True, unique=True)
     joining_until = models.DateTimeField(null=True, blank=True)
@@ -102,6 +114,7 @@ class Session(models.Model):
         indexes = [
             models.Index(fields=["facilitator", "starts_at"]),
             models.Index(fields=["stage"]),
+            models.Index(fields=["id"], condition=models.Q(review_due=True), name="review_due"),
         ]
 
     def __str__(self) -> str:
@@ -113,6 +126,10 @@ class Session(models.Model):
 
     def use(self, lesson: Lesson) -> None:
         self.copy, self.title = LessonCopy.of(lesson), lesson.scenario.title[:200]
+
+    @property
+    def leader(self) -> Staff:
+        return self.held_by or self.facilitator
 
     @property
     def rehearsal(self) -> bool:

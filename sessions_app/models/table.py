@@ -33,12 +33,25 @@ class Entry(models.Model):
     words = models.JSONField(default=dict, blank=True)
     fields = models.JSONField(default=dict, blank=True)  # the rest of the move, as a script has it
     # Who entered it. Both are empty for the clock, and for a student's pause.
-    # Neither has an index, which would slow every move.
+    # Neither has an index, which would slow every move, and so neither has a constraint, which
+    # would have a deletion search the whole log. An erased student leaves a number with no row.
     staff = models.ForeignKey(
-        Staff, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+        Staff,
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
     )
     participant = models.ForeignKey(
-        "Participant", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
+        "Participant",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
     )
     request_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
 

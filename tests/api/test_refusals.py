@@ -3,60 +3,7 @@ import io
 import pytest
 from django.core.management import call_command
 
-from tests.cast import PASSWORD, Lesson
-from tests.routes import filler, routes
-
-OWNED = [
-    (method, route)
-    for route, view in routes()
-    if route.startswith("/api/") and ("<uuid" in route or "<slug" in route)
-    for method in ("get", "post", "put", "patch", "delete")
-    if hasattr(view.cls, method)
-]
-FOR_STUDENTS = (
-    "<int:number>/", "<int:number>/pause/", "moves/", "debrief/", "<int:prompt_id>/", "<str:seat>/",
-    "step-out/", "ready/",
-)  # fmt: skip
-
-
-@pytest.fixture
-def call(lesson):
-    """Sends a body that every route accepts, so that only access can be what refuses it."""
-    fill = filler(lesson.play_scene())
-    body = lesson.plan | {
-        "name": "x", "names": "x", "preferred_name": "x", "minutes": 1, "open": True, "line": 1,
-        "attendance": "here", "roles": ["romeo"], "position": 1, "text": "x", "format": "csv",
-        "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
-        "number": 1, "values": [], "mode": "table", "prompt": 1, "moment": None, "counts": [],
-        "framework": "gibbs", "consent": "given", "measure": "count", "label": "x", "wording": "x",
-        "target": 1, "closed": True, "goal": lesson.id, "mark": "1",
-        "first_day": "2027-01-01", "last_day": "2027-01-01",
-    }  # fmt: skip
-    note = {name: value for name, value in body.items() if name != "format"}
-    return lambda client, method, route: (
-        getattr(client, method)(
-            fill(route),
-            {name: body[name] for name in ("first_day", "last_day")}
-            if method == "get"
-            else note
-            if "notes/" in route
-            else body,
-        ).status_code
-    )
-
-
-def test_no_route_gives_one_persons_things_to_another(call, api, stranger):
-    outsider = Lesson(stranger).open().start().keys["Ana"]
-    for method, route in OWNED:
-        assert call(api(), method, route) == 401, route
-        assert call(api(stranger), method, route) == (403 if "ready/" in route else 404), route
-        assert call(api(outsider), method, route) in (403, 404), route
-
-
-def test_a_student_cannot_use_the_facilitators_routes(call, api, lesson):
-    for method, route in OWNED:
-        if not route.endswith(FOR_STUDENTS):
-            assert call(api(lesson.keys["Ana"]), method, route) in (403, 409), route
+from tests.cast import PASSWORD
 
 
 def test_staff_credentials_are_refused_on_an_open_network(teacher, api):

@@ -23,4 +23,11 @@ def test_it_writes_the_sample_schools_exports_and_touches_no_real_data(tmp_path)
     for folder in clients:
         assert f"Client: {folder.name}" in (folder / "note.txt").read_text("utf-8")
         assert "Criterion" in PdfReader(folder / "progress.pdf").pages[0].extract_text()
+        pages = PdfReader(folder / "packet.pdf").pages
+        packet = " ".join(page.extract_text() for page in pages)
+        assert folder.name in packet
+        assert "What was withheld" in packet
+        assert not any(
+            other.name.split()[0] in packet.split() for other in clients if other != folder
+        )
     assert not (tmp_path / "real").exists()

@@ -1,3 +1,6 @@
+import re
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -18,12 +21,27 @@ def chromium(program):
 
 @pytest.fixture
 def device(chromium):
-    """Opens a browser of its own. Any script error or broken security policy fails the test."""
-    contexts, faults = [], []
+    """Opens a browser of its own. A script error fails the test, as does a broken security
+    policy, a page without one, or a request for anywhere but the server."""
+    contexts, faults, origins = [], [], set()
+
+    def note(request):
+        if not request.url.startswith("data:"):
+            origins.add(urlsplit(request.url).netloc)
+
+    def check_policy(response):
+        policy = response.headers.get("content-security-policy", "")
+        is_page = response.ok and "text/html" in response.headers.get("content-type", "")
+        strict = "default-src 'self'" in policy and not re.search(r"unsafe|\*|http", policy)
+        if is_page and not (strict or "/api/" in response.url):
+            faults.append(f"{response.url} has the policy {policy!r}")
 
     def new(viewport=PHONE, **options):
         contexts.append(chromium.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
+        contexts[-1].on("request", note)
+        page.on("websocket", note)
+        page.on("response", check_policy)
         page.set_default_timeout(15_000)
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", faults.append)
@@ -36,6 +54,8 @@ def device(chromium):
     for context in contexts:
         context.close()
     assert not faults
+    assert len(origins) <= 1, origins
+    assert all(origin.startswith("127.0.0.") for origin in origins)
 
 
 @pytest.fixture

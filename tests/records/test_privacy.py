@@ -7,14 +7,13 @@ from django.http import Http404
 from debrief.reports.formats import RENDERERS
 from debrief.reports.session import report_for, session_document
 from people import groups
-from people.models import Staff
 from people.rosters import importing, read_roster
 from people.tokens import issue_token
 from records import caseload, follow_ups, observing
 from records.models import Observation
 from sessions_app import pairing
 from sessions_app.actors import SharedScreen
-from tests.cast import Lesson, Therapy, screen
+from tests.cast import Lesson, Therapy, make_colleague, screen
 from tests.files import text_of
 from tests.routes import routes
 
@@ -22,13 +21,16 @@ from tests.routes import routes
 def test_a_colleague_sees_the_same_whether_or_not_a_student_is_in_therapy(
     teacher, browser_of, rolled_back, wait
 ):
-    therapist = Staff.objects.create(organisation=teacher.organisation, email="t@example.org")
+    therapist = make_colleague(teacher, "therapist", "therapist")
     lesson = Lesson(teacher, names="Ana Díaz\nBen\nCy")
     lesson.group.students.filter(preferred_name="Ana").update(external_id="7")
     client = browser_of(teacher, HTTP_AUTHORIZATION=f"Token {issue_token(teacher)[1]}")
     known = {"<uuid:session_id>": lesson.id, "<uuid:group_id>": lesson.group.pk}
     urls = [re.sub("|".join(known), lambda m: str(known[m[0]]), route) for route, _view in routes()]
-    urls = [url for url in urls if "<" not in url and url not in ("/api/v1/", "/api/v1/schema/")]
+    skipped = ("/api/v1/", "/api/v1/schema/", "/settings/second-factor/")
+    urls = [url for url in urls if "<" not in url and url not in skipped]
+    teacher.roles = ["teacher"]
+    teacher.save()
 
     def everything():
         return [re.sub(rb'"\w{64}"', b"", client.get(url).content) for url in urls]

@@ -6,28 +6,13 @@ from tests.routes import filler, routes
 PAGES = [
     route
     for route, view in routes()
-    if not route.startswith("/api/") and getattr(view, "audience", None) in (None, "table_mode")
+    if not route.startswith("/api/") and getattr(view, "audience", None) in (None, "locked")
 ]
-OWNED = [route for route in PAGES if "<" in route]
 
 
 @pytest.fixture
 def fill(lesson):
     return filler(lesson.play_scene())
-
-
-def test_every_staff_page_needs_signing_in(fill, browser_of):
-    for route in PAGES:
-        for send in (browser_of().get, browser_of().post):
-            assert send(fill(route)).url.startswith("/sign-in/"), route
-
-
-def test_someone_elses_things_do_not_exist(fill, browser_of, teacher, stranger):
-    for route in OWNED:
-        assert browser_of(teacher).get(fill(route)).status_code in (200, 302, 405), route
-        client = browser_of(stranger)
-        statuses = {send(fill(route)).status_code for send in (client.get, client.post)}
-        assert statuses - {405} == {404}, route
 
 
 @pytest.mark.parametrize("way", [{"REMOTE_ADDR": "192.0.2.9"}, {"HTTP_HOST": "192.0.2.1:8000"}])

@@ -1,5 +1,6 @@
 import zoneinfo
 from functools import cache
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -15,16 +16,22 @@ def _email() -> forms.EmailField:
     return forms.EmailField(label=_("Email"), max_length=254, widget=widget)
 
 
+def _password(label: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label=label, strip=False, widget=widget)
+
+
+def _new_password(label: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"}, render_value=True)
+    hint = _("At least 10 characters.")
+    return forms.CharField(label=label, help_text=hint, strip=False, widget=widget)
+
+
 class SetupForm(forms.Form):
     name = forms.CharField(label=_("Your name"), widget=forms.TextInput({"autocomplete": "name"}))
     organisation = forms.CharField(label=_("School or practice"))
     email = _email()
-    password = forms.CharField(
-        label=_("Password"),
-        help_text=_("At least 10 characters."),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
-    )
+    password = _new_password(_("Password"))
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         choices=_zones,
@@ -34,16 +41,36 @@ class SetupForm(forms.Form):
 
 
 class PasswordForm(forms.Form):
-    password = forms.CharField(
-        label=_("Password"),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    password = _password(_("Password"))
 
 
 class SignInForm(PasswordForm):
     email = _email()
     field_order = ["email", "password"]
+
+
+class EmailForm(forms.Form):
+    email = _email()
+
+
+class NewPasswordForm(forms.Form):
+    password = _new_password(_("Choose a password"))
+
+
+class ChangePasswordForm(forms.Form):
+    old = _password(_("Current password"))
+    password = _new_password(_("New password"))
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(label=_("Your name"))
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("Code"),
+        widget=forms.TextInput({"autocomplete": "one-time-code", "autofocus": True}),
+    )
 
 
 class OrganisationForm(forms.Form):

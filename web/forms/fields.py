@@ -1,8 +1,11 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from people.models import Staff
+from people.notices import REASON_LIMIT
 from sessions_app.content import scenario as limits
 
 
@@ -52,3 +55,14 @@ class NamedLinesField(LinesField):
         if not all(len(pair) == 2 and all(pair) for pair in pairs):
             raise forms.ValidationError(_("Start each line with a name and a colon."))
         return dict(pairs)
+
+
+def reason_field(help_text: Any) -> forms.CharField:
+    return text_field(_("Your reason"), REASON_LIMIT, 2, help_text=help_text)
+
+
+def staff_field(label: Any, staff: Iterable[Staff], blank: Any, **more: Any) -> forms.Field:
+    choices = [("", blank), *((each.pk, each.name) for each in staff)]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=int, empty_value=None, **more
+    )

@@ -8,7 +8,8 @@ from uuid import UUID
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Group
+from people.groups import kinds_for
+from people.models import Role, Staff
 from people.rosters import read_roster
 from people.rosters.grid import SIZE_LIMIT
 from people.rosters.importing import in_section
@@ -98,11 +99,16 @@ class NewGroupForm(RosterForm):
         help_text=_(
             "A therapy group shows no list of names to join, and starts with countdowns off."
         ),
-        choices=Group.Kind,
-        initial=Group.Kind.CLASS,
         widget=forms.RadioSelect,
     )
     field_order = ["name", "kind", "names", "file"]
+
+    def __init__(self, actor: Staff, *data: Any) -> None:
+        super().__init__(*data)
+        actor.require(Role.TEACHER, Role.THERAPIST)
+        kinds = kinds_for(actor)
+        self.fields["kind"].choices = [(kind, kind.label) for kind in kinds]  # type: ignore[attr-defined]
+        self.initial["kind"] = kinds[0]
 
     @property
     def by_section(self) -> dict[str, list[Listed]]:

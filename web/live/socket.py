@@ -14,9 +14,8 @@ from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.urls import Resolver404, resolve
 
+from people.models import Staff
 from sessions_app import network
-from sessions_app.actors import Paired, Player
-from sessions_app.models import Session
 from web import identity
 from web.live import rooms
 from web.live.frames import Watcher
@@ -70,7 +69,7 @@ def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | 
 
     def facilitator() -> Watcher | None:
         request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-        return identity.facilitator(request)
+        return identity.facilitator_of(request, route.kwargs["session_id"])
 
     ways_in: dict[str | None, Callable[[], Watcher | None]] = {
         "play-live": partial(identity.player, request),
@@ -80,10 +79,5 @@ def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | 
     identify = ways_in.get(route.url_name)
     if identify is None or (actor := identify()) is None:
         return None
-    if isinstance(actor, Player | Paired):
-        session_id = actor.session_id
-    else:
-        session_id = route.kwargs["session_id"]
-        if not Session.objects.visible_to(actor).filter(pk=session_id).exists():
-            return None
+    session_id = route.kwargs["session_id"] if isinstance(actor, Staff) else actor.session_id
     return rooms.Screen(identify, identity.viewer(request, actor), session_id, outbox)

@@ -29,7 +29,7 @@ def client_list(request: StaffRequest) -> HttpResponse:
     context = {
         "form": form,
         "days": _last_term(),
-        "clients": list(caseload.caseload(request.user).prefetch_related("goals__versions")),
+        "clients": list(caseload.read_caseload(request.user).prefetch_related("goals__versions")),
         "unsigned": list(notes.unsigned(request.user)),
         "next_report": goals.next_report,
     }

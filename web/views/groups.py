@@ -22,7 +22,7 @@ def group_list(request: StaffRequest) -> HttpResponse:
 
 
 def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
-    found = groups.get_group(request.user, group_id)
+    found = groups.read_group(request.user, group_id)
     students = list(found.students.all())
     form = KeepApartForm(posted(request), students)
     if submit(form, groups.keep_apart, request.user, group_id):
@@ -63,7 +63,7 @@ def delete(request: StaffRequest, group_id: UUID) -> HttpResponse:
 
 
 def student(request: StaffRequest, group_id: UUID, student_id: UUID) -> HttpResponse:
-    found = groups.get_group(request.user, group_id)
+    found = groups.read_group(request.user, group_id)
     member = get_object_or_404(found.students, pk=student_id)
     form = StudentForm(posted(request), initial=model_to_dict(member))
     if submit(form, groups.rename_student, request.user, group_id, student_id):

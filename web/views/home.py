@@ -1,21 +1,26 @@
 from datetime import datetime, time
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from debrief.review import submitting
+from people import notices
 from people.models import Group
 from records import follow_ups, notes
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
 from web.gate import open_to
 from web.identity import StaffRequest
+from web.navigation import menu_for
+from web.paging import page_of
 
 PAGE = 10
 
 
 def today(request: StaffRequest) -> HttpResponse:
+    if not request.user.facilitates:
+        return redirect(next(iter(menu_for(request.user))))
     sessions = Session.objects.visible_to(request.user).records().select_related("group")
     now = timezone.localtime()
     midnight = datetime.combine(now.date(), time(), now.tzinfo)
@@ -24,6 +29,8 @@ def today(request: StaffRequest) -> HttpResponse:
     past = sessions.filter(stage=Stage.ENDED)
     context = {
         "now": now,
+        "notices": list(notices.recent(request.user)),
+        "returned": list(submitting.returned_to(request.user)),
         "follow_ups": list(follow_ups.still_open(request.user)),
         "unsigned": notes.unsigned(request.user).count(),
         "has_groups": Group.objects.visible_to(request.user).exists(),
@@ -31,12 +38,10 @@ def today(request: StaffRequest) -> HttpResponse:
         "today": [
             slot for slot in calendar.days(request.user, now.date(), 1)[now.date()] if slot.to_come
         ],
-        "second_days": list(
-            past.filter(debrief_at__gte=midnight + calendar.DAY).exclude(debrief__sitting__gt=0)
-        ),
+        "second_days": list(past.filter(debrief_at__gte=midnight + calendar.DAY, resumed=False)),
         "missed": list(scheduled.filter(starts_at__lt=midnight)[:PAGE]),
-        "upcoming": Paginator(upcoming, PAGE).get_page(request.GET.get("upcoming")),
-        "past": Paginator(past, PAGE).get_page(request.GET.get("past")),
+        "upcoming": page_of(request, upcoming, "upcoming", PAGE),
+        "past": page_of(request, past, "past", PAGE),
     }
     return render(request, "today.html", context)
 

@@ -9,14 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from people.accounts import check_password
-from sessions_app import fanout, presence
+from people.models import Action
+from sessions_app import auditing, fanout, presence
 from sessions_app.access import get_session
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.models import Stage
-from web import identity
-from web.forms.accounts import PasswordForm
-from web.forms.submitting import posted, submit
+from web import identity, idle
 from web.gate import open_to
 from web.identity import StaffRequest
 from web.live import commands
@@ -25,13 +23,14 @@ from web.live.layouts import compose
 from web.live.picture import Picture
 
 
-@open_to("table_mode")
+@open_to("locked")
 def run(request: StaffRequest, session_id: UUID) -> HttpResponse:
     viewer = identity.facilitator(request)
     if (locked_to := identity.table_mode(request)) and locked_to != session_id:
         return redirect("run", locked_to)
-    if viewer is None or get_session(viewer, session_id).stage == Stage.SCHEDULED:
+    if viewer is None or (session := get_session(viewer, session_id)).stage == Stage.SCHEDULED:
         return redirect("session", session_id)
+    auditing.record(viewer, Action.SESSION_RUN, session)
     return _screen(request, viewer, session_id, reverse("run-live", args=[session_id]))
 
 
@@ -61,7 +60,7 @@ def poll_as_paired(request: HttpRequest) -> HttpResponse:
 @open_to("anyone")
 @require_POST
 def poll_as_facilitator(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    return _poll(request, identity.facilitator(request), session_id)
+    return _poll(request, identity.facilitator_of(request, session_id), session_id)
 
 
 @open_to("anyone")
@@ -78,19 +77,7 @@ def lock(request: StaffRequest, session_id: UUID) -> HttpResponse:
     request.session[identity.TABLE_MODE] = str(session_id)
     request.session.save()
     fanout.announce(session_id)  # this browser's other tabs must lock too
-    return redirect(reverse("run", args=[session_id], query=request.GET))
-
-
-@open_to("table_mode")
-def unlock(request: StaffRequest) -> HttpResponse:
-    session_id = identity.table_mode(request)
-    if session_id is None:
-        return redirect("today")
-    form = PasswordForm(posted(request))
-    if submit(form, check_password, request.user.email):
-        del request.session[identity.TABLE_MODE]
-        return redirect("run", session_id)
-    return render(request, "accounts/unlock.html", {"form": form, "session_id": session_id})
+    return idle.lock(redirect(reverse("run", args=[session_id], query=request.GET)))
 
 
 def _screen(request: HttpRequest, actor: Watcher, session_id: UUID, socket: str) -> HttpResponse:

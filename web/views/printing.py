@@ -24,7 +24,7 @@ def pack(request: StaffRequest, session_id: UUID) -> HttpResponse:
     return render(request, "print/pack.html", context)
 
 
-@open_to("table_mode")
+@open_to("locked")
 def slips(request: StaffRequest, session_id: UUID) -> HttpResponse:
     """Secrets on paper. Only table mode is told any, so a facilitator never is by accident."""
     actor = identity.facilitator(request) or request.user

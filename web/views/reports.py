@@ -12,6 +12,7 @@ from debrief.models import Export
 from debrief.reports.document import Document
 from debrief.reports.group import build_group_report, group_document
 from debrief.reports.session import report_for, session_document
+from debrief.review import submitting
 from games.registry import GAMES
 from sessions_app import moderating, sequels
 from sessions_app.access import get_session
@@ -52,6 +53,8 @@ def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
     found = report_for(request.user, session_id, named=named)
     context = {
         "session": session,
+        "revisions": submitting.revisions_of(request.user, session_id),
+        "reviewable": not session.rehearsal and submitting.has_reviewer(request.user),
         "named": named,
         "report": session_document(found),
         "unfinished_debrief": found.finished and not leading.is_complete(session),
@@ -76,7 +79,7 @@ def over_dates(request: StaffRequest) -> HttpResponse:
         document = submit(form, read)
     elif export := submit(form, partial(exporting.request_range, kind=kind), actor):
         return _await(export)
-    exports = Export.objects.visible_to(actor).filter(session=None)[: 3 * RECENT_EXPORTS]
+    exports = actor.exports.filter(kind__in=exporting.MOST_SESSIONS)[: 3 * RECENT_EXPORTS]
     context = {"form": form, "report": document, "exports": list(exports)}
     return render(request, "reports/reports.html", context)
 
@@ -105,6 +108,8 @@ def download(request: StaffRequest, export_id: UUID) -> FileResponse:
 def _await(export: Export) -> HttpResponse:
     """The page that lists it, whose script fetches it when it is ready."""
     query = {"download": str(export.pk)} | ({} if export.named else {"names": "removed"})
+    if export.kind == Export.Kind.REVIEWED:
+        return redirect(reverse("queue", query=query))
     if export.session_id:
         return redirect(reverse("report", args=[export.session_id], query=query))
     return redirect(reverse("reports", query=query))

@@ -19,8 +19,10 @@ from web.identity import StaffRequest
 
 def new_group(request: StaffRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "groups/roster.html", {"form": NewGroupForm(), "group": None})
-    form = NewGroupForm(request.POST, request.FILES)
+        return render(
+            request, "groups/roster.html", {"form": NewGroupForm(request.user), "group": None}
+        )
+    form = NewGroupForm(request.user, request.POST, request.FILES)
 
     def save() -> str:
         name, kind = form.cleaned_data["name"], form.cleaned_data["kind"]

@@ -1,30 +1,57 @@
+from django.conf import settings as configuration
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from people import tokens
-from people.accounts import update_organisation
+from people import accounts, notices, tokens
+from people.models import Role
+from people.organisations import update_organisation
 from sessions_app import network
-from web.forms.accounts import OrganisationForm
+from web.forms.accounts import ChangePasswordForm, NameForm, OrganisationForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
 
 def settings(request: StaffRequest) -> HttpResponse:
-    form = OrganisationForm(posted(request), initial=model_to_dict(request.user.organisation))
-    if submit(form, update_organisation, request.user):
+    actor = request.user
+    if request.method == "POST":
+        actor.require(Role.ADMIN)
+    form = OrganisationForm(posted(request), initial=model_to_dict(actor.organisation))
+    if submit(form, update_organisation, actor):
         messages.success(request, _("Saved."))
         return redirect("settings")
     context = {
         "form": form,
         "network_open": network.is_open(),
+        "public": bool(configuration.PUBLIC_URL),
         "addresses": network.addresses(),
-        "tokens": list(tokens.tokens_of(request.user)),
+        "tokens": list(tokens.tokens_of(actor)),
+        "providers": configuration.SINGLE_SIGN_ON,
+        "connected": set(actor.identities.values_list("provider", flat=True)),
+        "notices": list(notices.notices_of(actor)),
     }
     return render(request, "accounts/settings.html", context)
+
+
+def change_name(request: StaffRequest) -> HttpResponse:
+    form = NameForm(posted(request), initial={"name": request.user.name})
+    if submit(form, accounts.rename, request.user):
+        return redirect("settings")
+    return render(request, "accounts/change.html", {"form": form, "title": _("Change your name")})
+
+
+def change_password(request: StaffRequest) -> HttpResponse:
+    form = ChangePasswordForm(posted(request))
+    if submit(form, accounts.change_password, request.user):
+        update_session_auth_hash(request, request.user)
+        messages.success(request, _("Changed. Your other sign-ins and API tokens have ended."))
+        return redirect("settings")
+    context = {"form": form, "title": _("Change your password")}
+    return render(request, "accounts/change.html", context)
 
 
 @require_POST

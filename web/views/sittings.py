@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.groups import get_group
+from people.groups import get_group, read_group
 from people.names import screen_names
 from records import caseload, documents, measures, observing, visits
 from records.models import Goal
@@ -53,7 +53,7 @@ def session_on_paper(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 
 def tally_sheet(request: StaffRequest, group_id: UUID) -> HttpResponse:
-    group = get_group(request.user, group_id)
+    group = read_group(request.user, group_id)
     goals = Goal.objects.visible_to(request.user).filter(
         client__student__groups=group, closed_at=None
     )

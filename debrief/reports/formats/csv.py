@@ -3,11 +3,15 @@
 import csv
 import io
 
-from debrief.reports.document import Cell, Document
+from debrief.reports.document import Cell, Document, Sheet
 
 
 def render_csv(document: Document) -> bytes:
-    rows = [{"part": sheet.name} | row for sheet in document.sheets for row in sheet.rows]
+    return sheets_as_csv(document.sheets)
+
+
+def sheets_as_csv(sheets: list[Sheet]) -> bytes:
+    rows = [{"part": sheet.name} | row for sheet in sheets for row in sheet.rows]
     out = io.StringIO()
     writer = csv.DictWriter(out, list(dict.fromkeys(column for row in rows for column in row)))
     writer.writeheader()

@@ -17,6 +17,12 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post" || event.defaultPrevented) return;
+  // A form can wait on fields elsewhere, whose changes would otherwise be silently left behind.
+  const fields = form.dataset.after ? [...document.querySelectorAll(form.dataset.after)] : [];
+  if (fields.some((field) => field.value !== field.defaultValue || field.checked !== field.defaultChecked)) {
+    event.preventDefault();
+    return alert(form.dataset.unsaved);
+  }
   if (event.timeStamp - (form.submittedAt ?? -Infinity) < 1500) event.preventDefault();
   else form.submittedAt = event.timeStamp;
 });

@@ -1,0 +1,21 @@
+"""Django's own command, after a backup."""
+
+from typing import Any
+
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from aside import backups
+
+
+class Command(migrate.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        for_real = not (options["plan"] or options["check_unapplied"])
+        default = options["database"] == connection.alias and connection.vendor == "sqlite"
+        if for_real and default and backups.has_data():
+            executor = MigrationExecutor(connection)
+            if options["app_label"] or executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                path = backups.back_up_automatically("migration")
+                self.stdout.write(f"The database is about to change, so it was copied to {path}")
+        super().handle(*args, **options)

@@ -1,0 +1,1 @@
+"""Reports that go to a reviewer, each pinned as it stood."""

@@ -1,0 +1,88 @@
+"""The audit trail. The database itself refuses to change or delete these rows."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from people.models.organisation import Organisation
+from people.models.staff import Staff
+
+
+class Action(models.TextChoices):
+    SIGN_IN = "sign_in", _("Signed in")
+    SIGN_IN_FAILED = "sign_in.failed", _("Failed to sign in")
+    TOKEN = "token.issue", _("Made an API token")
+    PASSWORD = "password.set", _("Set their password")
+    RECOVERY = "password.link", _("Made a password link")
+    FACTOR_ON = "second_factor.on", _("Set up a second factor")
+    FACTOR_OFF = "second_factor.off", _("Removed a second factor")
+    IDENTITY = "identity.change", _("Changed their single sign-on")
+    INVITE = "staff.invite", _("Invited someone")
+    ROLES = "staff.roles", _("Changed someone’s roles")
+    DEACTIVATE = "staff.deactivate", _("Deactivated someone")
+    REACTIVATE = "staff.reactivate", _("Reactivated someone")
+    TRANSFER = "staff.transfer", _("Transferred someone’s groups")
+    SETTINGS = "organisation.change", _("Changed the organisation’s settings")
+
+    GROUP_READ = "group.read", _("Read a group’s list")
+    GROUP_CHANGE = "group.change", _("Changed a group’s list")
+    SESSION_RUN = "session.run", _("Ran a session")
+    SESSION_READ = "session.read", _("Read a session")
+    SESSION_CHANGE = "session.change", _("Changed a session’s record")
+    SESSION_EXPORT = "session.export", _("Exported a session")
+    DOWNLOAD = "export.download", _("Downloaded an export")
+    CLIENT_READ = "client.read", _("Read therapy records")
+    CLIENT_CHANGE = "client.change", _("Changed therapy records")
+    CLIENT_EXPORT = "client.export", _("Exported therapy records")
+    NOTE_READ = "note.read", _("Read a note")
+    NOTE_CHANGE = "note.change", _("Wrote in a note")
+    NOTE_SIGN = "note.sign", _("Signed a note")
+    FOLLOW_UP_READ = "follow_up.read", _("Read follow-ups")
+    FOLLOW_UP_CHANGE = "follow_up.change", _("Changed a follow-up")
+
+    SUBMIT = "review.submit", _("Submitted a report")
+    REVIEW_READ = "review.read", _("Read a submitted report")
+    APPROVE = "review.approve", _("Approved a report")
+    RETURN = "review.return", _("Returned a report")
+
+    REQUEST_OPEN = "request.open", _("Opened a records request")
+    EMERGENCY = "request.emergency", _("Took emergency access")
+    REQUEST_CHANGE = "request.change", _("Changed a records request")
+    PACKET_READ = "packet.read", _("Read records under a request")
+    RELEASE = "packet.release", _("Released a packet")
+    PACKET_EXPORT = "packet.export", _("Downloaded a released packet")
+    ERASE = "student.erase", _("Erased a student")
+    POLICY = "retention.change", _("Set the retention policy")
+    EXPIRE = "retention.run", _("Deleted records past their retention")
+    AUDIT_READ = "audit.read", _("Searched the audit trail")
+    AUDIT_EXPORT = "audit.export", _("Exported the audit trail")
+
+
+class AuditEntry(models.Model):
+    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="audit")
+    # Empty for Aside itself, and for the command line.
+    staff = models.ForeignKey(
+        Staff, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    at = models.DateTimeField(default=timezone.now)
+    action = models.CharField(max_length=20, choices=Action)
+    subject = models.CharField(max_length=36, blank=True)  # the id of what it was done to
+    sealed = models.BooleanField(default=False)  # its ids could show who is in therapy
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "audit entries"
+        indexes = [models.Index(fields=["staff", "at"])]
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class AuditLink(models.Model):
+    """A student whom an entry concerns. It is a bare id, so that it outlasts an erasure."""
+
+    entry = models.ForeignKey(AuditEntry, models.PROTECT, related_name="links")
+    student = models.UUIDField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.student)

@@ -1,0 +1,93 @@
+"""Choosing a password, and the one-time links that invitations and recovery share."""
+
+from typing import Any, NamedTuple
+
+from celery import shared_task
+from django.conf import settings
+from django.contrib.auth import password_validation
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.core.exceptions import ValidationError
+from django.core.mail import send_mail
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from people import audit, tokens
+from people.models import Action, Staff
+from people.rates import Rate
+from people.refusals import Invalid, Refused
+
+REMINDERS = Rate("forgotten", per_minute=2)
+
+
+class _Links(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}:{user.epoch}"
+
+
+_links = _Links()
+
+
+class Handover(NamedTuple):
+    """How a link reaches its owner: `link` is for whoever asked to pass on."""
+
+    staff: Staff
+    link: str | None
+    mailed: bool
+
+
+@transaction.atomic
+def choose(staff: Staff, password: str) -> Staff:
+    """It ends every other sign-in, token and link."""
+    try:
+        password_validation.validate_password(password, staff)
+    except ValidationError as error:
+        raise Invalid(" ".join(error.messages), "password") from error
+    staff.set_password(password)
+    staff.save()
+    tokens.tokens_of(staff).delete()
+    audit.record(staff, Action.PASSWORD)
+    return staff
+
+
+def link_for(staff: Staff) -> str:
+    return f"{settings.HOME_URL}/password/{staff.pk}-{_links.make_token(staff)}/"
+
+
+def owner_of(key: str) -> Staff:
+    number, _dash, token = key.partition("-")
+    found = number.isdecimal() and len(number) < 19
+    staff = Staff.objects.filter(pk=int(number), is_active=True).first() if found else None
+    if staff is None or not _links.check_token(staff, token):
+        raise Refused(_("That link has been used, or is too old. Ask for another."), "spent")
+    return staff
+
+
+def use_link(key: str, *, password: str) -> Staff:
+    return choose(owner_of(key), password)
+
+
+def mail_link(staff: Staff) -> None:
+    facts = {"organisation": staff.organisation, "link": link_for(staff)}
+    if staff.is_invited:
+        subject = _("You’re invited to Aside")
+        body = _("%(organisation)s has made you an account. Choose your password here:\n\n%(link)s")
+    else:
+        subject = _("Choose a new password for Aside")
+        body = _("If you didn’t ask for this, ignore it. Otherwise, go to:\n\n%(link)s")
+    lasts = _("The link works once, for three days.")
+    send_mail(subject, f"{body % facts}\n\n{lasts}", None, [staff.email])
+
+
+def forgot(email: str) -> str:
+    """The answer is the same, and as quick, whether or not there is such an account."""
+    REMINDERS.count(salted_hmac("forgotten", email.lower()).hexdigest())
+    mail_forgotten.delay(email.lower())
+    return _("If that address has an account, a link is on its way.")
+
+
+@shared_task
+def mail_forgotten(email: str) -> None:
+    if staff := Staff.objects.filter(email=email, is_active=True).first():
+        mail_link(staff)
+        audit.record(staff.organisation, Action.RECOVERY, staff.pk)

@@ -1,0 +1,135 @@
+"""What an admin does about staff: inviting them, their roles, and getting them back in."""
+
+from collections.abc import Collection
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from people import audit, notices, passwords, second_factor, tokens
+from people.models import Action, Group, Notice, Organisation, Role, Staff
+from people.models.group import ROLE_FOR
+from people.passwords import Handover
+from people.rates import Rate
+from people.refusals import Invalid, Refused
+from people.text import clean_name
+
+LINKS = Rate("link", per_minute=60)
+
+
+def staff_of(actor: Staff) -> QuerySet[Staff]:
+    actor.require(Role.ADMIN)
+    return actor.organisation.staff.all()
+
+
+def get_staff(actor: Staff, staff_id: int) -> Staff:
+    return get_object_or_404(staff_of(actor), pk=staff_id)
+
+
+def invite(actor: Staff, *, name: str, email: str, roles: Collection[str]) -> Handover:
+    actor.require(Role.ADMIN)
+    LINKS.count(actor.pk)
+    with transaction.atomic():
+        staff = add_staff(actor.organisation, name, email, roles)
+        audit.record(actor, Action.INVITE, staff.pk)
+    return Handover(staff, passwords.link_for(staff), _mailed(staff))
+
+
+def add_staff(organisation: Organisation, name: str, email: str, roles: Collection[str]) -> Staff:
+    staff = Staff(name=clean_name(name, 100), email=email.lower(), roles=_checked(roles))
+    if Staff.objects.filter(email=staff.email).exists():
+        raise Invalid(_("That address already has an account on this server."), "email")
+    staff.organisation = organisation
+    staff.set_unusable_password()
+    staff.save()
+    return staff
+
+
+@transaction.atomic
+def set_roles(actor: Staff, staff_id: int, *, roles: Collection[str]) -> Staff:
+    staff = get_staff(actor, staff_id)
+    staff.roles = _checked(roles)
+    for kind, role in ROLE_FOR.items():
+        if not staff.holds(role) and Group.objects.visible_to(staff).filter(kind=kind).exists():
+            message = _("%(name)s still has groups as a %(role)s. Transfer those first.")
+            raise Invalid(message % {"name": staff, "role": role.label.lower()}, "roles")
+    _save(actor, staff, Action.ROLES)
+    return staff
+
+
+@transaction.atomic
+def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
+    """Their records stay, for a transfer. Their sign-ins, tokens and links never come back."""
+    staff = get_staff(actor, staff_id)
+    if staff == actor:
+        raise Refused(_("Ask another admin to deactivate you."), "yourself")
+    if staff.is_active != active:
+        staff.is_active, staff.feed_key = active, None
+        staff.epoch += 1
+        tokens.tokens_of(staff).delete()
+        _save(actor, staff, Action.REACTIVATE if active else Action.DEACTIVATE)
+    return staff
+
+
+def withdraw_invitation(actor: Staff, staff_id: int) -> None:
+    staff = get_staff(actor, staff_id)
+    if not staff.is_invited:
+        raise Refused(_("They have accepted, so deactivate them instead."), "accepted")
+    audit.record(actor, Action.DEACTIVATE, staff.pk)
+    staff.delete()
+
+
+def new_link(actor: Staff, staff_id: int, *, reason: str = "") -> Handover:
+    """A link opens its owner's records, so where there is mail the admin never sees it."""
+    staff = get_staff(actor, staff_id)
+    if not staff.is_active:
+        raise Refused(_("Reactivate them first."), "inactive")
+    LINKS.count(actor.pk)
+    if not staff.is_invited:
+        notices.tell(staff, actor, Notice.Kind.RECOVERY, notices.stated(reason))
+    audit.record(actor, Action.RECOVERY, staff.pk)
+    mailed = _mailed(staff)
+    if settings.MAIL_IS_SET_UP and not staff.is_invited:
+        if not mailed:
+            raise Refused(_("The mail server didn’t take it. Tell whoever runs Aside."), "mail")
+        return Handover(staff, None, mailed)
+    return Handover(staff, passwords.link_for(staff), mailed)
+
+
+@transaction.atomic
+def remove_second_factor(actor: Staff, staff_id: int, *, reason: str) -> Staff:
+    staff = get_staff(actor, staff_id)
+    if staff == actor:
+        raise Refused(_("Change your own second factor in Settings."), "yourself")
+    notices.tell(staff, actor, Notice.Kind.SECOND_FACTOR, notices.stated(reason))
+    second_factor.remove(staff)
+    audit.record(actor, Action.FACTOR_OFF, staff.pk)
+    return staff
+
+
+def _save(actor: Staff, staff: Staff, action: Action) -> None:
+    # Locked, so that two admins cannot each remove the other.
+    others = actor.organisation.staff.select_for_update().order_by("pk")
+    everyone = [staff if other == staff else other for other in others]
+    if not any(s.holds(Role.ADMIN) and s.is_active and not s.is_invited for s in everyone):
+        raise Invalid(_("Someone has to stay an admin."), "roles")
+    staff.save(update_fields=["roles", "is_active", "feed_key", "epoch"])
+    audit.record(actor, action, staff.pk)
+
+
+def _checked(roles: Collection[str]) -> list[str]:
+    if not roles or set(roles) - set(Role.values):
+        raise Invalid(_("Choose at least one of the listed roles."), "roles")
+    return [role for role in Role.values if role in roles]
+
+
+def _mailed(staff: Staff) -> bool:
+    if not settings.MAIL_IS_SET_UP:
+        return False
+    try:
+        passwords.mail_link(staff)
+    except OSError:  # which every SMTP error is
+        return False
+    return True

@@ -1,0 +1,76 @@
+"""When someone leaves or changes post: shutting them out, and handing their groups on."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from debrief import exporting
+from people import audit, notices, staffing
+from people.models import Action, Group, Notice, Staff
+from people.models.group import ROLE_FOR
+from people.refusals import Invalid
+from records import caseload, visits
+from records.models import Sitting
+from sessions_app.actors import SYSTEM
+from sessions_app.log import store
+from sessions_app.log.controls import SeatsChanged
+from sessions_app.models import LIVE, Pairing, Session, Stage
+
+
+@transaction.atomic
+def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
+    staff = staffing.set_active(actor, staff_id, active)
+    if not active:
+        _disconnect(staff.sessions.all())
+    return staff
+
+
+@transaction.atomic
+def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], reason: str) -> Staff:
+    """All of their classes, their whole caseload, or both. The admin sees nothing that moves."""
+    giver, reason = staffing.get_staff(actor, staff_id), notices.stated(reason)
+    taker = staffing.staff_of(actor).filter(pk=to, is_active=True).exclude(pk=staff_id).first()
+    if taker is None or taker.is_invited:
+        raise Invalid(_("Choose someone else, who has accepted their invitation."), "to")
+    if not kinds or set(kinds) - set(Group.Kind.values):
+        raise Invalid(_("Choose classes, the therapy caseload, or both."), "kinds")
+    for kind in kinds:
+        if not taker.holds(ROLE_FOR[kind]):
+            facts = {"name": taker, "role": ROLE_FOR[kind].label.lower()}
+            raise Invalid(_("%(name)s isn’t a %(role)s.") % facts, "to")
+    therapy = Group.Kind.THERAPY in kinds
+    if therapy and taker == actor:
+        raise Invalid(_("A caseload can be transferred to you only by another admin."), "to")
+    visits.catch_up(giver)
+    clients = caseload.caseload(giver)
+    groups = Group.objects.visible_to(giver).filter(kind__in=kinds)
+    sessions = Session.objects.filter(group__in=list(groups))
+
+    about_clients = Q(student__in=clients.values("student"))
+    if Group.Kind.CLASS in kinds:
+        giver.follow_ups.exclude(about_clients).update(owner=taker)
+    if therapy:
+        if taker.clients.filter(about_clients).exists():
+            raise Invalid(_("They both have a file on one client, which can’t be merged."), "to")
+        giver.follow_ups.filter(about_clients).update(owner=taker)
+        Sitting.objects.filter(group__in=groups, held_by=None, ended=True).update(held_by=giver)
+        giver.clients.update(therapist=taker)
+    sessions.filter(stage=Stage.ENDED, held_by=None).update(held_by=giver)
+    sessions.update(facilitator=taker)
+    groups.update(facilitator=taker)
+    _disconnect(sessions)
+    exporting.withdraw(giver.exports.all())
+
+    notices.tell(giver, actor, Notice.Kind.GAVE, f"{_('To %s.') % taker} {reason}")
+    notices.tell(taker, actor, Notice.Kind.GOT, f"{_('From %s.') % giver} {reason}")
+    audit.record(actor, Action.TRANSFER, giver.pk)
+    return taker
+
+
+def _disconnect(sessions: QuerySet[Session]) -> None:
+    """Unpairs their other devices, and has every open screen checked again."""
+    Pairing.objects.filter(session__in=sessions).delete()
+    for session in sessions.filter(stage__in=LIVE).select_for_update():
+        store.append_to_all(session, SYSTEM, SeatsChanged())

@@ -1,0 +1,167 @@
+"""Erases one student. Only a hold stands in its way."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from debrief.models import Answer, Debrief
+from people.models import Action, Notice, Staff, Student
+from people.refusals import Refused
+from records import visits
+from records.models import Client, Disclosure, FollowUp, Goal, Note, RecordsRequest, Sitting, Visit
+from records.oversight import clearing, finding, own_words, requesting, scrubbing
+from records.oversight.mentions import Mention, find_mentions
+from records.oversight.requesting import Kind
+from sessions_app.actors import SYSTEM
+from sessions_app.log import store
+from sessions_app.log.controls import SeatsChanged
+from sessions_app.models import LessonCopy, Participant, Session
+
+# Every relation that leads back to a student, and how an erasure deals with it.
+# A test fails when the models have one that is not here.
+RELATIONS = {
+    "people.Group_students.student": "cascade",
+    "people.KeepApart.one": "cascade",
+    "people.KeepApart.other": "cascade",
+    "people.Notice.student": "its reason is blanked, and the link cleared",
+    "people.AuditLink.student": "kept: a bare id that no longer leads to anyone",
+    "sessions_app.Participant.student": "deleted",
+    "sessions_app.Device.participant": "cascade",
+    "sessions_app.Seat.participant": "cascade",
+    "sessions_app.Entry.participant": "its words are erased, and the move stands",
+    "debrief.Answer.participant": "cascade",
+    "debrief.Phase_ready.participant": "cascade",
+    "records.Client.student": "deleted",
+    "records.Goal.client": "deleted",
+    "records.Terms.goal": "cascade",
+    "records.Observation.terms": "deleted with its visit",
+    "records.Visit.client": "deleted",
+    "records.Observation.visit": "cascade",
+    "records.Note.visit": "cascade",
+    "records.Addendum.note": "cascade",
+    "records.FollowUp.student": "deleted",
+    "records.Match.student": "cascade; its request and disclosure lose their names and content",
+}
+
+
+class Plan(NamedTuple):
+    counts: dict[str, int]
+    mentions: list[Mention]  # those that an admin may read
+    private_mentions: int
+    held: bool
+
+
+def plan(actor: Staff, request_id: UUID) -> Plan:
+    request = requesting.get_settled(actor, request_id, Kind.ERASURE)
+    students = _caught_up(request)
+    listed = Participant.objects.filter(student__in=students)
+    # Not unnamed answers, where a count could say whose is whose.
+    named = Answer.objects.filter(participant__in=listed).exclude(prompt__unnamed=True)
+    counts = {
+        _("Sessions"): listed.count(),
+        _("Lines"): sum(1 for each in listed for _line in own_words.spoken_by(each)),
+        _("Answers"): named.exclude(values=[]).count(),
+        _("Goals"): Goal.objects.filter(client__student__in=students).count(),
+        _("Notes"): Note.objects.filter(visit__client__student__in=students).count(),
+        _("Follow-ups"): FollowUp.objects.filter(student__in=students).count(),
+    }
+    found = find_mentions(students)
+    shown = [mention for mention in found if not mention.private]
+    requesting.record(actor, Action.PACKET_READ, request)
+    return Plan(counts, shown, len(found) - len(shown), _is_held(students))
+
+
+def erase(
+    actor: Staff, request_id: UUID, *, mentions: Collection[str] | None = None
+) -> RecordsRequest:
+    """`mentions` are the keys of those to take the name out of; by default, the certain ones."""
+    request = requesting.get_settled(actor, request_id, Kind.ERASURE)
+    students = _caught_up(request)
+    chosen = [
+        mention
+        for mention in find_mentions(students)
+        if mention.private or (mention.sure if mentions is None else mention.key in mentions)
+    ]
+    mentioning = {session_id for mention in chosen for session_id in mention.sessions}
+    listed = Participant.objects.filter(student__in=students)
+    touched = mentioning | {*listed.values_list("session", flat=True)}
+    clearing.bring_reviews_up_to_date(touched)
+    with transaction.atomic():
+        # Sessions first, as every other change locks them.
+        sessions = list(Session.objects.filter(pk__in=touched).select_for_update().order_by("pk"))
+        if _is_held(students):
+            message = _("A records request has a hold on this student. Finish or lift that first.")
+            raise Refused(message, "held")
+        requesting.record(actor, Action.ERASE, request)
+        for student in students:
+            requesting.tell_therapists(actor, request, Notice.Kind.ERASED, student)
+        for mention in chosen:
+            mention.remove()
+        for person in listed.select_related("session"):
+            _leave_session(person)
+        _forget_requests(students)
+        delete_files(Client.objects.filter(student__in=students))
+        FollowUp.objects.filter(student__in=students).delete()
+        delete_students(Student.objects.filter(pk__in=[student.pk for student in students]))
+        for session in sessions:
+            Debrief.objects.filter(session=session).update(projected=None)
+            store.append_to_all(session, SYSTEM, SeatsChanged())
+            if session.pk in mentioning:
+                clearing.reread(session)
+        LessonCopy.objects.filter(pk__in=[s.copy_id for s in sessions], sessions=None).delete()
+        clearing.override_reviews(touched)
+        clearing.withdraw_exports(request.organisation)
+        scrubbing.ask()
+    return requesting.get_request(actor, request_id)
+
+
+def delete_files(clients: QuerySet[Client]) -> None:
+    """A sitting that is left with nobody goes too, since its paragraph was about them."""
+    theirs = Visit.objects.filter(client__in=clients)
+    sittings = list(theirs.values_list("sitting", flat=True))
+    theirs.delete()
+    emptied = Sitting.objects.filter(pk__in=sittings, visits=None)
+    emptied.filter(session=None).delete()
+    emptied.update(shared="")  # it marks its session as written up, so the row has to stay
+    Goal.objects.filter(client__in=clients).delete()
+    clients.delete()
+
+
+def delete_students(students: QuerySet[Student]) -> None:
+    Notice.objects.filter(student__in=students).update(reason="")
+    students.delete()
+
+
+def _caught_up(request: RecordsRequest) -> list[Student]:
+    students = list(request.students)
+    for therapist in {each for student in students for each in finding.therapists_of(student)}:
+        visits.catch_up(therapist)
+    return students
+
+
+def _is_held(students: list[Student]) -> bool:
+    return requesting.held_students().filter(student__in=students).exists()
+
+
+def _leave_session(person: Participant) -> None:
+    session, others = person.session, person.session.participants.exclude(pk=person.pk)
+    if others.filter(absent=False).exists() or person.absent:
+        clearing.erase_lines(spoken.entry for spoken in own_words.spoken_by(person))
+    else:  # with nobody else there, every word is about them
+        clearing.erase_all_words(session)
+    if person.table and not others.filter(table=person.table).exists():
+        person.table.answers.all().delete()
+    person.delete()
+
+
+def _forget_requests(students: list[Student]) -> None:
+    about = RecordsRequest.objects.filter(matches__student__in=students, matches__included=True)
+    theirs = RecordsRequest.objects.filter(pk__in=list(about.values_list("pk", flat=True)))
+    theirs.filter(closed_at=None).update(closed_at=timezone.now())
+    theirs.update(name="", requester="", reason="", redactions=[], left_out=[], previewed="")
+    Disclosure.objects.filter(request__in=theirs).update(recipient="", content=b"")

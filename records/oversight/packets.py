@@ -1,0 +1,214 @@
+"""One student's records as a document, with nobody else's words or name in it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from debrief import kinds
+from debrief.models import Answer
+from debrief.moments.shapes import Quote
+from debrief.reports import unnaming
+from debrief.reports.building import attendance_of
+from debrief.reports.document import Block, Document, Grid, Heading, Quotes, Text
+from people.models import KeepApart, Student
+from records import documents, progress, visits
+from records.models import Client, FollowUp, Note, RecordsRequest
+from records.oversight import finding, own_words
+from sessions_app.log import store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Participant, Stage
+from sessions_app.naming import every_name
+
+Mask = Callable[[str], str]
+
+
+class Part(NamedTuple):
+    """A stretch of the packet that can be left out whole."""
+
+    key: str
+    title: str
+    blocks: list[Block]
+
+
+class Packet(NamedTuple):
+    document: Document
+    parts: list[Part]
+    unused: list[str]  # redactions that match nothing
+
+
+def build_packet(request: RecordsRequest) -> Packet:
+    with timezone.override(request.organisation.zone):
+        return _Builder(request).build()
+
+
+class _Builder:
+    def __init__(self, request: RecordsRequest) -> None:
+        self.request, self.students = request, list(request.students)
+        self.groups = list(finding.groups_of(self.students))
+        self.withheld: Counter[tuple[str, str]] = Counter()
+        self.redacted: set[str] = set()
+        staff = {group.facilitator_id for group in self.groups}
+        others = {student for group in self.groups for student in unnaming.everyone_in(group)}
+        others.update(Student.objects.filter(groups__facilitator__in=staff, groups__practice=False))
+        self.unname = unnaming.mask_for(every_name(others), but=every_name(self.students))
+
+    def build(self) -> Packet:
+        chapters = {_("Sessions"): [*self._sessions()], _("Therapy records"): [*self._therapy()]}
+        parts = [part for chapter in chapters.values() for part in chapter]
+        blocks = [*self._about()]
+        for title, chapter in chapters.items():
+            kept = [part for part in chapter if part.key not in self.request.left_out]
+            blocks += [Heading(title)] if kept else []
+            blocks += [block for part in kept for block in (Heading(part.title, 2), *part.blocks)]
+        blocks += self._withheld([part for part in parts if part.key in self.request.left_out])
+        today, organisation = timezone.localdate(), self.request.organisation.name
+        document = Document(
+            kind=_("Student records"),
+            title=self.students[0].name if len(self.students) == 1 else self.request.name,
+            byline=f"{organisation} · {date_format(today, 'j F Y')}",
+            author=organisation,
+            day=today,
+            footer=_("Confidential. It holds one student’s records."),
+            blocks=blocks,
+            sheets=[],
+            data=None,
+        )
+        unused = [phrase for phrase in self.request.redactions if phrase not in self.redacted]
+        return Packet(document, parts, unused)
+
+    def mask(self, text: str) -> str:
+        return self.redact(self.unname(text))
+
+    def redact(self, text: str) -> str:
+        for phrase in sorted(self.request.redactions, key=len, reverse=True):
+            pattern = r"\s+".join(map(re.escape, phrase.replace("’", "'").split()))
+            text, count = re.subn(pattern.replace("'", "['’]"), _("[removed]"), text, flags=re.I)
+            if count:
+                self.redacted.add(phrase)
+        return text
+
+    def _about(self) -> Iterator[Block]:
+        yield Text(
+            _(
+                "Aside runs role-play games and the discussions after them. Words marked “Fiction, "
+                "in role” were spoken as a made-up character. They are not statements by or about "
+                "this student. [name] stands for another student."
+            )
+        )
+        facts = {
+            _("Name"): [student.name for student in self.students],
+            _("Known as"): [student.preferred_name for student in self.students],
+            _("Student id"): [student.external_id for student in self.students],
+            _("Section"): [student.section for student in self.students],
+            _("Groups"): [f"{self.unname(g.name)} ({g.facilitator})" for g in self.groups],
+        }
+        listed = {label: ", ".join(sorted({*values} - {""})) for label, values in facts.items()}
+        yield Grid([(label, self.redact(text)) for label, text in listed.items() if text])
+
+    def _sessions(self) -> Iterator[Part]:
+        listed = Participant.objects.filter(student__in=self.students).exclude(
+            session__stage=Stage.OPEN
+        )
+        for person in listed.select_related("session__group").order_by("session__starts_at", "pk"):
+            session, names = person.session, person.session.lesson.names
+            parts = {names[role]: 0 for _table, roles, *_span in person.spells() for role in roles}
+            about = [self.unname(session.group.name), session.leader.name, attendance_of(person)]
+            about += [_("Played %s") % self.unname(", ".join(parts))] if parts else []
+            blocks = [Text(self.redact(" · ".join(about)), "quiet")]
+            day = date_format(timezone.localtime(session.starts_at), "j F Y")
+            yield Part(
+                f"session-{person.pk}",
+                f"{day}: {self.mask(session.title)}",
+                [*blocks, *self._in_role(person), *self._answers(person)],
+            )
+
+    def _in_role(self, person: Participant) -> Iterator[Block]:
+        quotes, names = [], person.session.lesson.names
+        for entry, alone, typed in own_words.spoken_by(person):
+            if not alone:
+                self._withhold(_("Lines in a game"), _("Another student may have said them."))
+            elif entry.number in store.read(TableRef.of(entry.table)).hidden:
+                self._withhold(_("Lines in a game"), _("They were hidden or skipped at the time."))
+            else:
+                text, note = " · ".join(entry.words.values()), "" if typed else _("Scribed")
+                label = self.mask(names.get(entry.seat, entry.seat))
+                quotes.append(Quote("outcome", _("As %s") % label, self.mask(text), note=note))
+        if quotes:
+            yield Quotes(quotes)
+
+    def _answers(self, person: Participant) -> Iterator[Block]:
+        named = person.answers.exclude(prompt__unnamed=True, scribed=False)
+        for answer in named.select_related("prompt").order_by("prompt", "scribed", "sitting"):
+            prompt = answer.prompt
+            if text := kinds.as_text(prompt.kind, prompt.choices, answer.values):
+                text = _("%s of 5") % text if prompt.kind in kinds.SCALES else text
+                yield Text(self.mask(prompt.text), "strong")
+                yield Text(self.mask(text) + (_(" (scribed)") if answer.scribed else ""))
+        shared = Answer.objects.filter(prompt__debrief__session=person.session, participant=None)
+        if not person.absent:
+            count = shared.filter(Q(table=None) | Q(table=person.table)).exclude(values=[]).count()
+            self._withhold(_("A table’s or group’s answers"), _("They are others’ too."), count)
+
+    def _therapy(self) -> Iterator[Part]:
+        for therapist in {g.facilitator for g in self.groups if g.is_therapy}:
+            visits.catch_up(therapist)
+        for client in Client.objects.filter(student__in=self.students):
+            title = _("With %s") % client.therapist
+            yield Part(f"client-{client.pk}", title, [*self._client(client)])
+            for course in progress.courses(client):
+                heading, *blocks = documents.goal_blocks(course, self.mask)
+                yield Part(f"goal-{course.goal.pk}", _("Goal %s") % heading.text, blocks)  # type: ignore[attr-defined]
+            notes = Note.objects.filter(visit__client=client)
+            for note in notes.exclude(signed_at=None):
+                day = date_format(timezone.localtime(note.visit.starts_at), "j F Y")
+                yield Part(f"note-{note.pk}", _("Note, %s") % day, [*self._note(note)])
+            reason = _("The therapist has not signed them.")
+            self._withhold(_("Draft notes"), reason, notes.unsigned().count())
+
+    def _client(self, client: Client) -> Iterator[Block]:
+        attended = [
+            f"{date_format(timezone.localtime(visit.starts_at), 'j M Y')} "
+            + (_("(%d min)") % visit.minutes if visit.minutes else _("(absent)"))
+            for visit in progress.visits_of(client)
+        ]
+        facts = {
+            _("Consent"): client.get_consent_display(),
+            _("Access needs"): self.unname(client.access_needs),
+            _("Topics to avoid"): self.unname(", ".join(client.avoid.splitlines())),
+            _("Attendance"): ", ".join(attended),
+        }
+        yield Grid([(label, self.redact(text)) for label, text in facts.items() if text])
+
+    def _note(self, note: Note) -> Iterator[Block]:
+        for heading, lines in documents.note_sections(note):
+            if not heading:  # Aside's own dates and the signature, where “May” is no child
+                yield Text(self.redact(" · ".join(lines)), "quiet")
+            elif lines:
+                yield Grid([(self.redact(heading), self.mask("\n".join(lines)))])
+
+    def _withhold(self, what: str, why: str, count: int = 1) -> None:
+        self.withheld[what, why] += count
+
+    def _withheld(self, left_out: list[Part]) -> list[Block]:
+        apart = KeepApart.objects.filter(Q(one__in=self.students) | Q(other__in=self.students))
+        self._withhold(_("Seating rules"), _("Each is about another student too."), apart.count())
+        flags = FollowUp.objects.filter(student__in=self.students).count()
+        self._withhold(_("Follow-ups"), _("They are staff’s private reminders."), flags)
+        by_hand = _("The person who checked this packet took them out.")
+        self._withhold(_("Words shown as [removed]"), by_hand, len(self.redacted))
+        rows = [(what, why, count) for (what, why), count in self.withheld.items() if count]
+        rows += [
+            (part.title, _("The person who checked this left it out."), 1) for part in left_out
+        ]
+        always = _(
+            "Other students’ words are never included. Nor are answers that students were promised "
+            "would be unnamed, and this packet doesn’t say whether there are any."
+        )
+        listed = [Grid(rows, [_("What"), _("Why"), _("How many")])] if rows else []
+        return [Heading(_("What was withheld")), Text(always), *listed]

@@ -1,0 +1,141 @@
+import asyncio
+import gzip
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+
+from aside import backups
+from benchmarks.client import ACCOUNT, School, Table
+from benchmarks.server import AsideServer
+from tests.cast import PASSWORD
+
+FILES = Path(__file__).with_name("files")
+
+
+def command(server, *words):
+    line = [sys.executable, "-m", "aside", *map(str, words)]
+    return subprocess.run(line, env=server.env, capture_output=True, text=True, timeout=120)
+
+
+def api_of(server, **credentials):
+    api = httpx.Client(base_url=f"{server.url}/api/v1/", trust_env=False, timeout=60)
+    api.headers["Authorization"] = f"Token {api.post('tokens/', json=credentials).json()['token']}"
+    return api
+
+
+def elsewhere(tmp_path, name):
+    (tmp_path / name).mkdir()
+    return AsideServer(tmp_path / name)
+
+
+def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
+    async def play(table, moves, until=lambda: True):
+        while table.moves < moves or not until():
+            await table.move()
+
+    async def back_up_during_play(school, file):
+        finished, playing = Table(school, 1), Table(school, 2)
+        for table in (finished, playing):
+            await table.connect()
+            await play(table, 60)
+        school.call("POST", f"sessions/{finished.session}/end/")
+        backing_up = asyncio.create_task(asyncio.to_thread(command, school.server, "backup", file))
+        await play(playing, 0, backing_up.done)
+        assert backing_up.result().returncode == 0, backing_up.result().stderr
+        await playing.close()
+        return f"sessions/{finished.session}/report/", f"sessions/{playing.session}/tables/1/log/"
+
+    file, restored = tmp_path / "the backup", elsewhere(tmp_path, "restored")
+    with AsideServer(tmp_path) as server:
+        school = School(server)
+        report, log = asyncio.run(back_up_during_play(school, file))
+        original = {path: school.call("GET", path) for path in (report, log)}
+        assert "already running" in command(server, "restore", file, "--overwrite").stderr
+    assert os.name == "nt" or not file.stat().st_mode & 0o077
+    assert command(restored, "restore", file).returncode == 0
+    with restored:
+        api = api_of(restored, **ACCOUNT)
+        assert api.get(report).json() == original[report]
+        lines = api.get(log).json()
+        assert 60 < len(lines) < len(original[log])
+        assert lines == original[log][: len(lines)]
+    assert "--overwrite" in command(restored, "restore", file).stderr
+    assert "before-restore" in command(restored, "restore", file, "--overwrite").stdout
+
+
+def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
+    server = AsideServer(tmp_path)
+    server.data.mkdir()
+    with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
+        database.executescript(gzip.decompress((FILES / "0.1.sql.gz").read_bytes()).decode())
+    expected = json.loads(gzip.decompress((FILES / "0.1.json.gz").read_bytes()))
+    with server:
+        api = api_of(server, email="teacher@example.org", password=PASSWORD)
+        for session, report in expected["reports"].items():
+            assert api.get(f"sessions/{session}/report/").json() == report
+        for note, text in expected["notes"].items():
+            assert api.get(f"notes/{note}/").json()["text"] == text
+        totals = api.get("overview.json?first_day=2026-12-01&last_day=2026-12-31").json()
+        assert list(totals["months"][0].values()) == ["2026-12", 3, 30, 15, 0]
+        server.stop()
+        server.start()
+    (backup,) = (server.data / "backups").iterdir()
+    assert str(backup) in server.output.read_text()
+    with closing(sqlite3.connect(backup)) as before:
+        assert before.execute(
+            "SELECT count(*) FROM django_migrations WHERE app = 'people'"
+        ).fetchone() == (1,)
+    assert command(elsewhere(tmp_path, "restored"), "restore", backup).returncode == 0
+    with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
+        for change in ("DELETE FROM {}", "UPDATE {} SET id = id + 1000"):
+            for table in ("people_auditentry", "people_auditlink"):
+                with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+                    database.execute(change.format(table))
+
+
+def test_what_is_not_a_backup_is_refused_and_the_operator_can_add_and_recover_accounts(tmp_path):
+    server, file = AsideServer(tmp_path), tmp_path / "backup"
+    assert "nothing to back up" in command(server, "backup", file).stderr
+    about = ("--admin", "Sample Admin", "--email", "admin@example.org", "--time-zone", "UTC")
+    link = re.search(
+        r"/password/\S+", command(server, "add-organisation", "Second", *about).stdout
+    )[0]
+    assert "already has an account" in command(server, "add-organisation", "Third", *about).stderr
+    assert "/password/" in command(server, "recover", "Admin@example.org").stdout
+    assert "couldn’t be written" in command(server, "backup", tmp_path / "missing/backup").stderr
+    command(server, "backup", file)
+    assert "already exists" in command(server, "backup", file).stderr
+    (tmp_path / "cut short").write_bytes(file.read_bytes()[:-9000])
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("UPDATE django_migrations SET name = '9999_later' WHERE id = 1")
+    for name, why in (("backup", "newer"), ("cut short", "backup"), ("nowhere", "can’t be read")):
+        refused = command(server, "restore", tmp_path / name, "--overwrite")
+        assert (refused.returncode, why in refused.stderr, "Traceback" in refused.stderr) == (
+            1,
+            True,
+            False,
+        )
+    with server:
+        assert "Second" in httpx.get(server.url + link, trust_env=False).text
+
+
+def test_automatic_backups_go_after_thirty_days(settings, tmp_path, wait):
+    settings.DATA_FOLDER = tmp_path
+    (tmp_path / "backups").mkdir()
+    automatic, own = (
+        tmp_path / "backups" / f"{name}.sqlite3" for name in ("1-before-migration", "mine")
+    )
+    for path in (automatic, own):
+        path.touch()
+    for days, left in ((29, True), (2, False)):
+        wait(days * 24 * 3600)
+        backups.discard_old_backups()
+        assert (automatic.exists(), own.exists()) == (left, True)

@@ -1,0 +1,143 @@
+import io
+import json
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from debrief import exporting, leading
+from debrief.answering import save_answer
+from debrief.reports.formats import RENDERERS
+from debrief.reports.session import report_for, session_document
+from debrief.review import deciding, submitting
+from people import groups, organisations
+from people.refusals import Invalid, Refused
+from sessions_app import moderating, stages
+from tests.cast import Lesson, Therapy, make_colleague
+from tests.files import FORMATS, text_of
+
+
+def held(lesson):
+    lesson.open().start().play_scene()
+    stages.end_session(lesson.teacher, lesson.id)
+    return lesson
+
+
+def words(reviewer, revision, format="json"):
+    document = deciding.read(reviewer, deciding.get_revision(reviewer, revision.pk))
+    return text_of(format, RENDERERS[format](document))
+
+
+def hide_pushed(lesson):
+    line = next(n for n, said in lesson.table.words.items() if "pushed" in str(said))
+    moderating.hide_line(lesson.teacher, lesson.ref, line)
+
+
+def test_a_pinned_report_gives_the_same_files_as_the_report_itself(teacher, reviewer):
+    lesson = held(Lesson(teacher))
+    revision, report = (
+        submitting.submit(teacher, lesson.id),
+        session_document(report_for(teacher, lesson.id)),
+    )
+    for format in FORMATS:
+        assert words(reviewer, revision, format) == text_of(format, RENDERERS[format](report))
+    assert submitting.submit(teacher, lesson.id) == revision
+
+
+def test_approval_pins_that_revision_and_a_later_change_is_a_new_one(teacher, reviewer):
+    lesson = held(Lesson(teacher))
+    first = deciding.decide(reviewer, submitting.submit(teacher, lesson.id).pk, approve=True)
+    hide_pushed(lesson)
+    submitting.catch_up_all()
+    (second,) = deciding.queue(reviewer, status="waiting")
+    assert (second.number, list(deciding.queue(reviewer, status="approved"))) == (2, [first])
+    assert "pushed me" in words(reviewer, first)
+    assert "pushed me" not in words(reviewer, second)
+    with pytest.raises(Refused, match="already"):
+        deciding.decide(reviewer, first.pk, approve=False, comment="On second thoughts.")
+
+
+def test_what_changed_while_it_was_being_read_cannot_be_approved(teacher, reviewer):
+    lesson = held(Lesson(teacher))
+    read = submitting.submit(teacher, lesson.id)
+    prompt = lesson.session.debrief.prompts.first()
+    save_answer(lesson.players["Ana"], lesson.id, prompt.pk, ["4"])
+    with pytest.raises(Refused, match="has changed"):
+        deciding.decide(reviewer, read.pk, approve=True)
+    assert [each.number for each in deciding.queue(reviewer)] == [2]
+
+
+def test_a_returned_report_waits_to_be_submitted_again(teacher, reviewer, browser_of):
+    lesson = held(Lesson(teacher))
+    first = submitting.submit(teacher, lesson.id)
+    with pytest.raises(Invalid):
+        deciding.decide(reviewer, first.pk, approve=False)
+    with pytest.raises(Refused, match="your own"):
+        deciding.decide(teacher, first.pk, approve=True)
+    deciding.decide(reviewer, first.pk, approve=False, comment="Hide the push.")
+    hide_pushed(lesson)
+    submitting.catch_up_all()
+    assert not deciding.queue(reviewer, status="waiting")
+    assert "was returned" in browser_of(teacher).get("/").text
+    assert submitting.submit(teacher, lesson.id, note="Done.").number == 2
+    assert "was returned" not in browser_of(teacher).get("/").text
+
+
+def test_an_organisation_can_have_every_report_submitted(teacher, reviewer):
+    held(Lesson(teacher))
+    submitting.catch_up_all()
+    organisations.set_rules(teacher, needs_second_factor=False, reviews_everything=True)
+    lesson = held(Lesson(teacher))
+    submitting.catch_up_all()
+    assert [each.session_id for each in deciding.queue(reviewer)] == [lesson.id]
+    leading.resume(teacher, lesson.id)
+    leading.go_to_phase(teacher, lesson.id, 1)
+    stages.end_session(teacher, lesson.id)
+    submitting.catch_up_all()
+    assert deciding.queue(reviewer).get().number == 2
+
+
+def test_a_therapy_groups_report_arrives_without_names(therapist, reviewer, browser_of):
+    group = Therapy(therapist).open().start()
+    groups.update_group(therapist, group.group.pk, name="Anxious Tuesdays")
+    group.move("gm", "scene", text="Ana Díaz drops the tray.")
+    group.end()
+    assert "Díaz" in str(report_for(therapist, group.id))
+    revision, client = (
+        submitting.submit(therapist, group.id, note="Ben was quiet."),
+        browser_of(reviewer),
+    )
+    shown = [words(reviewer, revision, format) for format in FORMATS]
+    shown += [client.get(page).text for page in ("/review/", f"/review/{revision.pk}/")]
+    assert "drops the tray" in shown[-1]
+    for name in ("Ana ", "Díaz", "Ben", "Anxious", str(group.group.pk)):
+        assert not any(name in text for text in shown), name
+    assert not deciding.queue(reviewer, group=str(group.group.pk))
+
+
+def test_the_queue_filters_and_downloads_what_it_shows(teacher, therapist, reviewer):
+    today = timezone.localdate(timezone=teacher.organisation.zone)
+    other = make_colleague(teacher, "other", "teacher")
+    lessons = [
+        held(Lesson(teacher, starts_at=timezone.now() - timedelta(days=9))),
+        held(Lesson(other)),
+        held(Therapy(therapist)),
+    ]
+    old, theirs, therapy = (submitting.submit(each.teacher, each.id) for each in lessons)
+    deciding.decide(reviewer, old.pk, approve=True)
+    for filters, expected in (
+        ({"staff": other.pk}, {theirs}),
+        ({"group": str(lessons[0].group.pk)}, {old}),
+        ({"group": "therapy"}, {therapy}),
+        ({"status": "waiting"}, {theirs, therapy}),
+        ({"last_day": today - timedelta(days=1)}, {old}),
+        ({"first_day": today, "staff": teacher.pk}, set()),
+    ):
+        assert set(deciding.queue(reviewer, **filters)) == expected, filters
+    export = exporting.request_reviewed(reviewer, format="json", status="waiting")
+    exporting.make_export(export.pk)
+    with exporting.finished_export(reviewer, export.pk).file.open() as file:
+        bundle = zipfile.ZipFile(io.BytesIO(file.read()))
+    found = {json.loads(bundle.read(name))["group"] for name in bundle.namelist()}
+    assert found == {"Sample group", "Therapy group"}
