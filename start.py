@@ -45,5 +45,5 @@ if __name__ == "__main__":
         os.chdir(ROOT)
         run("pytest", *sys.argv[2:])
     else:
-        install(".")
+        install(".[scaled]" if os.environ.get("DATABASE_URL") else ".")
         run("aside", *sys.argv[1:])

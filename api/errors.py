@@ -9,6 +9,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from people import outages
 from people.refusals import Invalid, Refused, TooFast
 
 
@@ -17,6 +18,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         status = {Invalid: 400, TooFast: 429}.get(type(error), 409)
         fields = {error.field: [error.message]} if error.field else {}
         return Response({"detail": error.message, "code": error.code, "fields": fields}, status)
+    if isinstance(error, outages.OUTAGES):
+        body = {"detail": outages.SENTENCE, "code": "retry", "fields": {}}
+        return Response(body, 503, headers={"Retry-After": "2"})
     if isinstance(error, RequestDataTooBig):
         detail = _("That request is too large.")
         return Response({"detail": detail, "code": "too_large", "fields": {}}, 413)

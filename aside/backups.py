@@ -1,6 +1,7 @@
 """A backup is one SQLite file. It needs no key, and holds no report file or sign-in."""
 
 import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -10,13 +11,12 @@ from pathlib import Path
 
 from celery import shared_task
 from django.conf import settings
-from django.contrib.sessions.models import Session as SignIn
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from debrief.models import Export
+from aside import copying
 
 
 def back_up(path: Path) -> None:
@@ -25,11 +25,15 @@ def back_up(path: Path) -> None:
     if path.exists():
         raise CommandError(f"{path} already exists. Choose another name.")
     with _written_whole(path) as draft:
+        if connection.vendor == "postgresql":
+            with copying.opened(draft) as file:
+                copying.copy_records(connection.alias, file)
+            return
         with connection.cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(draft)])
         with closing(sqlite3.connect(draft)) as copy, copy:
             copy.execute("PRAGMA secure_delete=ON")
-            for model in (SignIn, Export):
+            for model in copying.PASSING:
                 copy.execute(f"DELETE FROM {model._meta.db_table}")
 
 
@@ -46,12 +50,26 @@ def restore(path: Path, *, overwrite: bool) -> Path | None:
     _check(path)
     if has_data() and not overwrite:
         raise CommandError("Aside already has data here. Add --overwrite to replace it.")
+    _check_unused()
     replaced = back_up_automatically("restore") if has_data() else None
-    connection.ensure_connection()
-    with closing(_read_only(path)) as source:
-        source.backup(connection.connection)
-    call_command("migrate", verbosity=0)
+    if connection.vendor == "postgresql":
+        _restore_to_postgresql(path)
+    else:
+        connection.ensure_connection()
+        with closing(_read_only(path)) as source:
+            source.backup(connection.connection)
+        call_command("migrate", verbosity=0)
     return replaced
+
+
+def _restore_to_postgresql(path: Path) -> None:
+    call_command("migrate", verbosity=0)
+    with (
+        tempfile.TemporaryDirectory(dir=settings.DATA_FOLDER) as folder,
+        # A copy, since an older backup is migrated before it is read.
+        copying.opened(shutil.copyfile(path, Path(folder) / "backup")) as file,
+    ):
+        copying.copy_records(file, connection.alias)
 
 
 def has_data() -> bool:
@@ -84,6 +102,18 @@ def _written_whole(path: Path) -> Iterator[Path]:
             draft.rename(path)
     except OSError as error:
         raise CommandError(f"{path} couldn’t be written: {error.strerror}.") from error
+
+
+def _check_unused() -> None:
+    """A running process would go on trusting what it has cached."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT count(*) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND backend_type = 'client backend'"
+            )
+            if cursor.fetchone()[0] > 1:
+                raise CommandError("Aside is already running on that database. Stop it first.")
 
 
 def _read_only(path: Path) -> sqlite3.Connection:

@@ -1,6 +1,6 @@
 import os
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aside.settings")
 
@@ -8,3 +8,5 @@ app = Celery("aside")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # Otherwise each new thread falls back on an app with no settings.
 app.set_default()
+# Having a receiver at all is what stops Celery from replacing Aside's logging with its own.
+signals.setup_logging.connect(lambda **_: None, weak=False)

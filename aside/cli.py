@@ -9,6 +9,7 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
+from django.db import OperationalError
 
 from people.refusals import Refused
 
@@ -31,6 +32,8 @@ def _parser() -> argparse.ArgumentParser:
         serving.add_argument(
             "--no-browser", dest="browser", action="store_false", help="don't open a browser"
         )
+    commands.add_parser("worker", help="in scaled mode, run background tasks")
+    commands.add_parser("beat", help="in scaled mode, keep their timetable; run just one")
     replay = commands.add_parser("replay", help="play game scripts and print how each ends")
     replay.add_argument("files", metavar="FILE", nargs="+", type=Path)
     roster = commands.add_parser("roster", help="print the students in a class list; saves nothing")
@@ -61,6 +64,8 @@ def main() -> None:
         _run(options.pop("command"), options)
     except (CommandError, ImproperlyConfigured, Refused) as error:
         sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"Aside can’t use its database: {error}")
 
 
 def _run(command: str, options: dict[str, Any]) -> None:
@@ -81,10 +86,12 @@ def _run(command: str, options: dict[str, Any]) -> None:
     else:
         os.umask(0o077)
         django.setup()
-        from aside import operating, server
+        from aside import operating, server, worker
 
         {
             "serve": server.serve,
+            "worker": worker.work,
+            "beat": worker.beat,
             "backup": operating.backup,
             "restore": operating.restore,
             "add-organisation": operating.add_organisation,

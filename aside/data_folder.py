@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 
 def data_folder() -> Path:
@@ -15,7 +16,8 @@ def data_folder() -> Path:
 
 def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
-    if not path.exists() or not path.stat().st_size:
-        path.touch(mode=0o600)
-        path.write_text(secrets.token_urlsafe(50))
-    return path.read_text()
+    with FileLock(folder / "secret-key.lock", mode=0o600):  # several processes may start at once
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()

@@ -1,4 +1,4 @@
-"""`aside serve`: the web server, the live sockets and Celery in one process."""
+"""`aside serve`: the web server and the live sockets and, unless it is scaled, Celery."""
 
 import gc
 import os
@@ -7,6 +7,8 @@ import socket
 import sys
 import threading
 import webbrowser
+from concurrent.futures import Future
+from contextlib import nullcontext
 
 import uvicorn
 from asgiref.sync import sync_to_async
@@ -21,18 +23,24 @@ from aside.worker import embedded_celery
 from people.accounts import setup_key
 from sessions_app import network
 from sessions_app.actors import SYSTEM
+from web.live import rooms, watching
+
+TICKS_A_SECOND = 10
 
 
 def _listen(on_network: bool) -> socket.socket:
-    return socket.create_server(("0.0.0.0" if on_network else "127.0.0.1", settings.PORT))
+    return socket.create_server(("0.0.0.0" if on_network else settings.HOST, settings.PORT))
 
 
 class Server(uvicorn.Server):
     """Listens on the network only while a facilitator allows it. Open connections carry on."""
 
     on_network = False
+    watch: Future[None] | None = None
 
     async def on_tick(self, counter: int) -> bool:
+        if counter % TICKS_A_SECOND == 0 and (self.watch is None or self.watch.done()):
+            self.watch = rooms.in_background(watching.catch_up)
         if network.is_open() != self.on_network:
             self.on_network = not self.on_network
             for server in self.servers:
@@ -47,8 +55,12 @@ class Server(uvicorn.Server):
         return await super().on_tick(counter)
 
 
-@sole_use()
 def serve(*, lan: bool, browser: bool) -> None:
+    with nullcontext() if settings.SCALED else sole_use():
+        _serve(lan, browser and not settings.SCALED)
+
+
+def _serve(lan: bool, browser: bool) -> None:
     try:
         listener = _listen(on_network=False)
     except OSError as error:
@@ -60,7 +72,6 @@ def serve(*, lan: bool, browser: bool) -> None:
     if lan:
         network.set_open(SYSTEM, True)
     link = _greet()
-    connection.close()
     config = uvicorn.Config(
         "aside.asgi:application",
         lifespan="off",
@@ -78,7 +89,14 @@ def serve(*, lan: bool, browser: bool) -> None:
         signal.signal(stop, lambda *_: None)
     config.load()
     gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
-    with embedded_celery(celery_app):
+    if settings.SCALED:
+        from aside import relay
+
+        relay.subscribe(rooms.hear_from_elsewhere)
+    connection.close()
+    # The live thread's connection, which stays open, is how a restore knows that Aside is running.
+    rooms.in_background(lambda: connection.ensure_connection())
+    with nullcontext() if settings.SCALED else embedded_celery(celery_app):
         Server(config).run([listener])
 
 

@@ -8,6 +8,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from aside.data_folder import data_folder, secret_key
+from aside.database import postgresql
 from aside.providers import single_sign_on
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's generic classes
@@ -19,12 +20,20 @@ PORT = env.int("ASIDE_PORT", default=8000)
 PUBLIC_URL = env.str("ASIDE_PUBLIC_URL", default="").rstrip("/")
 HOME_URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"  # for links that leave the page
 REDIS_URL = env.str("REDIS_URL", default="")
+DATABASE_URL = env.str("DATABASE_URL", default="")
+SCALED = bool(DATABASE_URL and REDIS_URL)
+HOST = env.str("ASIDE_HOST", default="127.0.0.1")
 
-SECRET_KEY = secret_key(DATA_FOLDER)
+SECRET_KEY = env.str("ASIDE_SECRET_KEY", default="") or secret_key(DATA_FOLDER)
 DEBUG = env.bool("ASIDE_DEBUG", default=False)
 ALLOWED_HOSTS = ["*"]  # a laptop's address changes, so web.gate checks the host instead
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^api/", "^health$", "^ready$"]  # programs on the same machine
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_NAME = "aside_staff"
 CSRF_COOKIE_NAME = "aside_csrf"
 SIGN_IN_LASTS = timedelta(hours=12)
@@ -52,7 +61,6 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
-    "servestatic",
     "django.contrib.staticfiles",
     "rest_framework",
     "knox",
@@ -67,8 +75,8 @@ INSTALLED_APPS = [
     "api",
 ]
 MIDDLEWARE = [
-    "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -91,24 +99,26 @@ TEMPLATES = [
 ]
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_FOLDER / "aside.sqlite3",
-        "OPTIONS": {
-            "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
-            ),
-            # A deferred transaction fails at once, without waiting, when two writers meet.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-        },
-    }
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_FOLDER / "aside.sqlite3",
+    "OPTIONS": {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        # A deferred transaction fails at once, without waiting, when two writers meet.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    },
 }
+DATABASES = {"default": postgresql(DATABASE_URL) if DATABASE_URL else SQLITE}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+PAGE_THREADS = 8
+LOCAL_CACHE = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "BACKEND": "aside.cache.SharedCache" if SCALED else LOCAL_CACHE,
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "aside",
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
@@ -129,14 +139,25 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-SERVESTATIC_USE_FINDERS = True  # so that there is no collectstatic step
-SERVESTATIC_USE_STATIC_ROOT = False
-SERVESTATIC_AUTOREFRESH = DEBUG
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+WHITENOISE_AUTOREFRESH = DEBUG
 MEDIA_ROOT = DATA_FOLDER / "files"
+STORAGES = {
+    "default": env.json(
+        "ASIDE_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    ),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+# Sending never waits for Redis, since a sweep sends it again. A worker waits for ever.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"max_retries": 0, "socket_connect_timeout": 1} if REDIS_URL else {"polling_interval": 0.05}
+)
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
@@ -161,6 +182,7 @@ CELERY_BEAT_SCHEDULE = {
         "sessions_app.reminding.send_reminders": 300,
         "debrief.exporting.requeue_lost": 10,
         "debrief.exporting.delete_expired": 600,
+        "people.passwords.mail_forgotten": 5,
         "debrief.review.submitting.catch_up_all": 5,
         "records.oversight.releasing.discard_old_packets": 600,
         "records.oversight.retention.apply_policies": 900,
@@ -198,11 +220,21 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["api.schema.add_shared_parts"],
 }
 
+LOG_FORMAT = env.str("ASIDE_LOG", default="json" if SCALED else "plain")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"json": {"()": "aside.logs.Json"}, "plain": {"()": "aside.logs.Plain"}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": "json" if LOG_FORMAT == "json" else "plain",
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Refused requests are routine, and their addresses can hold join codes.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "aside.pages": {"level": "INFO" if LOG_FORMAT == "json" else "WARNING"},
+        "django": {"handlers": []},  # its own would print an error's text, and mail it
+        "django.request": {"level": "ERROR"},  # refused requests are routine
+    },
 }

@@ -1,4 +1,4 @@
-"""A real Celery worker and beat, on threads of the web process."""
+"""Celery's worker and beat: on threads of the web process, or in scaled mode each by itself."""
 
 import threading
 from collections.abc import Iterator
@@ -8,6 +8,10 @@ from typing import Any
 from celery import Celery
 from celery.beat import EmbeddedService
 from celery.worker import WorkController
+from django.conf import settings
+from django.core.management import CommandError, call_command
+
+from aside import celery_app
 
 
 @contextmanager
@@ -21,3 +25,18 @@ def embedded_celery(app: Celery) -> Iterator[None]:
     finally:
         # Python waits for running tasks as it exits. Queued ones are rows, swept up next time.
         beat.service.stop()
+
+
+def work() -> None:
+    _run("worker", "--pool=threads", "--concurrency=4", "--without-gossip", "--without-mingle")
+
+
+def beat() -> None:
+    _run("beat")
+
+
+def _run(*words: str) -> None:
+    if not settings.SCALED:
+        raise CommandError("Without DATABASE_URL and REDIS_URL, `aside serve` does this itself.")
+    call_command("migrate", verbosity=0)
+    celery_app.start(["--quiet", *words])

@@ -24,6 +24,7 @@ from debrief.reports.writing import file_name, write
 from debrief.review import deciding
 from people import audit
 from people.models import Action, Staff
+from people.outages import OUTAGES
 from people.rates import Rate
 from people.refusals import Invalid, Refused
 from sessions_app.access import run_session
@@ -34,9 +35,10 @@ logger = logging.getLogger(__name__)
 REQUESTS = Rate("export", per_minute=60)
 MOST_SESSIONS: dict[str, int] = {Export.Kind.GROUP: 250, Export.Kind.BUNDLE: 5_000}
 KEPT_FOR = timedelta(days=1)
+PROGRESS_EVERY = timedelta(seconds=0.5)
 LOST_AFTER = {
     Export.Status.QUEUED: timedelta(seconds=10),
-    Export.Status.RUNNING: timedelta(minutes=2),
+    Export.Status.RUNNING: timedelta(seconds=30),
 }
 
 
@@ -133,14 +135,18 @@ def make_export(export_id: UUID) -> None:
     export = row.get()
 
     def progress(percent: int) -> None:
-        row.update(percent=percent, touched_at=timezone.now())
+        nonlocal now
+        if timezone.now() - now > PROGRESS_EVERY:
+            row.update(percent=percent, touched_at=(now := timezone.now()))
 
     try:
         with tempfile.TemporaryFile(dir=settings.DATA_FOLDER) as out:
             write(export, out, progress)
             export.file.save(str(export.pk), File(out), save=False)
+    except OUTAGES:
+        raise  # it is still marked as running, so the sweep will have it made again
     except Exception as error:
-        logger.exception("Export %s failed", export_id)
+        logger.exception("An export failed")
         row.update(status=Export.Status.FAILED, error=_why(error))
     else:
         if not row.update(status=Export.Status.DONE, percent=100, file=export.file.name):
@@ -161,7 +167,10 @@ def requeue_lost() -> None:
 def delete_expired() -> None:
     """Goes by the files, so that one whose session has been deleted goes too."""
     Export.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-    names = default_storage.listdir("exports")[1] if default_storage.exists("exports") else []
+    try:
+        names = default_storage.listdir("exports")[1]
+    except FileNotFoundError:
+        return
     wanted = {str(pk) for pk in Export.objects.values_list("pk", flat=True)}
     for name in names:
         if name[:36] not in wanted:

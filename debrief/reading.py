@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
+from django.db.models import F
 from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
@@ -101,7 +102,8 @@ def outline(session: Session) -> DebriefView:
 
 
 def responses(session: Session) -> Responses:
-    order = ("table__number", "participant__name", "-scribed", "sitting")
+    whose = (F(field).asc(nulls_first=True) for field in ("table__number", "participant__name"))
+    order: tuple[Any, ...] = (*whose, "-scribed", "sitting")
     rows = Answer.objects.filter(prompt__debrief__session=session).order_by(*order).values_list(
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",

@@ -1,5 +1,6 @@
 """Choosing a password, and the one-time links that invitations and recovery share."""
 
+from smtplib import SMTPRecipientsRefused
 from typing import Any, NamedTuple
 
 from celery import shared_task
@@ -82,12 +83,20 @@ def mail_link(staff: Staff) -> None:
 def forgot(email: str) -> str:
     """The answer is the same, and as quick, whether or not there is such an account."""
     REMINDERS.count(salted_hmac("forgotten", email.lower()).hexdigest())
-    mail_forgotten.delay(email.lower())
+    Staff.objects.filter(email=email.lower(), is_active=True).update(wants_link=True)
     return _("If that address has an account, a link is on its way.")
 
 
 @shared_task
-def mail_forgotten(email: str) -> None:
-    if staff := Staff.objects.filter(email=email, is_active=True).first():
-        mail_link(staff)
-        audit.record(staff.organisation, Action.RECOVERY, staff.pk)
+def mail_forgotten() -> None:
+    """One that the mail server doesn't take is tried again at the next sweep."""
+    waiting = Staff.objects.filter(wants_link=True)
+    for staff in list(waiting):
+        if waiting.filter(pk=staff.pk).update(wants_link=False):
+            try:
+                mail_link(staff)
+            except OSError as error:
+                refused = isinstance(error, SMTPRecipientsRefused)
+                Staff.objects.filter(pk=staff.pk).update(wants_link=not refused)
+                raise
+            audit.record(staff.organisation, Action.RECOVERY, staff.pk)

@@ -22,7 +22,7 @@ class Rate:
         try:
             tries = cache.incr(key)
         except ValueError:
-            cache.set(key, tries := 1, timeout=60)
+            tries = 1 if cache.add(key, 1, timeout=60) else cache.incr(key)
         if tries > self.per_minute:
             raise self._refusal()
 

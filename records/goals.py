@@ -45,6 +45,7 @@ def get_goal(actor: Staff, goal_id: UUID, action: Action = Action.CLIENT_READ) -
 @transaction.atomic
 def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Goal:
     goals = get_client(actor, client_id, Action.CLIENT_CHANGE).goals
+    Client.objects.filter(pk=client_id).select_for_update().exists()
     if goals.filter(closed_at=None).count() >= OPEN_GOALS:
         raise Refused(_("A client can have %d open goals. Close one first.") % OPEN_GOALS, "full")
     checked = _checked(measure, **terms)

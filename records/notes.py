@@ -64,6 +64,8 @@ def save_draft(
     wanted = {name: clean_text(typed[name], TEXT_LIMIT, name) for name in TYPED if name in typed}
     wanted["format"] = format or note.format
     if shared is not None:
+        sittings = Sitting.objects.select_for_update()
+        note.visit.sitting = sittings.get(pk=note.visit.sitting_id)
         _save_shared(note.visit.sitting, shared, shared_was)
     if all(getattr(note, name) == value for name, value in wanted.items()):
         return note

@@ -21,6 +21,8 @@ from people.text import clean_name
 from records.caseload import caseload, record, take_on
 from records.models import Client, Note, Sitting, Visit
 from sessions_app import scheduling
+from sessions_app.access import get_session
+from sessions_app.actors import SYSTEM
 from sessions_app.log import history, store
 from sessions_app.models import Participant, Session, Stage
 from sessions_app.planning import check_year
@@ -127,6 +129,7 @@ def _sitting(session: Session, number: int) -> Sitting:
 
 @transaction.atomic
 def _write_up(session: Session) -> None:
+    session = get_session(SYSTEM, session.pk, lock=True)
     people = list(session.participants.select_related("student"))
     take_on(session.facilitator, (person.student for person in people))
     clients = {client.student_id: client for client in session.facilitator.clients.all()}

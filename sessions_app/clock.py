@@ -14,7 +14,7 @@ from sessions_app.actors import Actor
 from sessions_app.countdown import Countdown
 from sessions_app.log import store
 from sessions_app.log.controls import ClockReason, ClockSet, Held
-from sessions_app.models import LIVE, Entry, Session, Stage
+from sessions_app.models import LIVE, Session, Stage
 
 LONGEST_EXTENSION = 60
 # Before a hard end, time is called this long before play has to stop, for the last sentence.
@@ -66,7 +66,7 @@ def extend(actor: Actor, session_id: UUID, minutes: int, request_id: str | None 
     session, now = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF), timezone.now()
     if not 1 <= minutes <= LONGEST_EXTENSION:
         raise Invalid(_("Add from 1 to %d minutes at a time.") % LONGEST_EXTENSION, "minutes")
-    if request_id and Entry.objects.filter(table__session=session, request_id=request_id).exists():
+    if store.done_before(session, request_id):
         return
     longer = before_the_bell(session, session.clock.extended(minutes * 60, now), now)
     if longer.remaining(now) < session.clock.remaining(now) + 1:

@@ -66,7 +66,8 @@ def look_up(code: str, address: str) -> Invitation:
 @transaction.atomic
 def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
     """A new device and its secret key. A name that is held or absent waits for approval."""
-    session, names = look_up(code, address)
+    get_session(SYSTEM, look_up(code, address).session.pk, lock=True)
+    session, names = look_up(code, address)  # again, now that nobody else can take a name
     CLAIMS.count(session.pk)
     name = next((name for name in names if name.id == participant_id), None)
     if name is None:

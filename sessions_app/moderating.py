@@ -50,9 +50,10 @@ def conceal(
     *,
     skipped: bool = False,
     erased: bool = False,
+    request_id: str | None = None,
 ) -> None:
     """A game that spans sessions has the line in each table from the one where it was typed."""
-    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased))
+    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased), request_id)
     fanout.announce(ref.session_id)
     here = Table.objects.get(session=ref.session_id, number=ref.number)
     for direction in ("previous", "next"):

@@ -46,15 +46,19 @@ def resume_table(actor: Actor, ref: TableRef) -> None:
 
 
 @transaction.atomic
-def skip(actor: Actor, ref: TableRef, what: Literal["line", "scene"]) -> None:
+def skip(
+    actor: Actor, ref: TableRef, what: Literal["line", "scene"], request_id: str | None = None
+) -> None:
     """Hides the last thing typed, or closes the scene and hides all of it."""
-    _session, table = _at_table(actor, ref, Stage.PLAY)
+    session, table = _at_table(actor, ref, Stage.PLAY)
+    if store.done_before(session, request_id):
+        return
     lines = [line for line in table.words if line not in table.hidden][-1:]
     if what == "scene" and table.scene_line:
         lines = sorted({table.scene_line, *(n for n in table.words if n > table.scene_line)})
         if not table.game.between_scenes(table.state):
             store.append(ref, SYSTEM, stages.closing_move)
-    moderating.conceal(anonymous(actor), ref, lines, skipped=True)
+    moderating.conceal(anonymous(actor), ref, lines, skipped=True, request_id=request_id)
 
 
 @transaction.atomic

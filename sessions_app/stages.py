@@ -20,7 +20,7 @@ from sessions_app.countdown import Countdown
 from sessions_app.log import controls, history, store
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.snapshot import Snapshot, TableRef
-from sessions_app.models import Device, Session, Stage, Table
+from sessions_app.models import Device, Pulse, Session, Stage, Table
 from sessions_app.seating import check_roles
 
 
@@ -33,6 +33,7 @@ def open_session(actor: Staff, session_id: UUID) -> Session:
     attendance.enlist(session, list(session.group.students.all()))
     joining.hand_out_codes(session)
     session.save()
+    Pulse.objects.create(session=session)
     if session.continues:
         sequels.carry_over(actor, session, session.continues)
     tabling.regroup(actor, session_id)

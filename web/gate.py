@@ -10,7 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
+from django.utils.log import log_response
 
+from people import outages
 from people.models import Staff
 from people.refusals import Refused
 from sessions_app import network
@@ -45,6 +47,12 @@ class Gate:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        try:
+            return self._turn_away(request, view)
+        except outages.OUTAGES as error:
+            return _outage(request, error)
+
+    def _turn_away(self, request: HttpRequest, view: Any) -> HttpResponse | None:
         audience = getattr(view, "audience", None)
         if audience == "anyone" or request.path.startswith("/api/"):  # the API has its own
             return None
@@ -69,7 +77,15 @@ class Gate:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
             return render(request, "errors/refused.html", {"message": error.message}, status=409)
+        if isinstance(error, outages.OUTAGES):
+            return _outage(request, error)
         return None
+
+
+def _outage(request: HttpRequest, error: Exception) -> HttpResponse:
+    response = render(request, "errors/outage.html", {"message": outages.SENTENCE}, status=503)
+    log_response("The database is out", response=response, request=request, exception=error)
+    return response
 
 
 def _way_back(request: HttpRequest) -> str:

@@ -35,7 +35,6 @@ urlpatterns = [
     path("calendar/feed/", calendar.set_feed, name="set-feed"),
     path("calendar/reminders/", calendar.set_reminders, name="set-reminders"),
     path("calendar/<str:key>.ics", calendar.feed, name="feed"),
-    path("health", home.health),
     path("setup/<str:key>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", accounts.sign_out, name="sign-out"),

@@ -87,4 +87,4 @@ class ExportFile(FileView):
     @extend_schema(responses=FILE)
     def get(self, request: Request, export_id: UUID) -> FileResponse:
         """Download a finished export. Files are kept for a day."""
-        return download(request._request, exporting.finished_export(staff(request), export_id))
+        return download(exporting.finished_export(staff(request), export_id))

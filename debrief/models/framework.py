@@ -4,13 +4,14 @@ import msgspec
 from django.db import models
 
 from debrief.frameworks.shapes import Framework
+from people.fields import OrderedJSONField
 from people.models import Staff
 
 
 class OwnFramework(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(Staff, models.CASCADE, related_name="frameworks")
-    data = models.JSONField()
+    data = OrderedJSONField()
     changed_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -1,7 +1,7 @@
 """One group's sessions over a range of dates."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from uuid import UUID
 
@@ -72,12 +72,20 @@ def held_between(actor: Staff, group_id: UUID | None, first: date, last: date) -
 
 
 def build_group_report(
-    actor: Staff, group_id: UUID, first: date, last: date, *, named: bool = True
+    actor: Staff,
+    group_id: UUID,
+    first: date,
+    last: date,
+    *,
+    named: bool = True,
+    progress: Callable[[int], object] = int,
 ) -> GroupReport:
     group = get_group(actor, group_id)
     sessions, skills = [], Counter[str]()
     people: dict[object, Attended] = {}
-    for session in held_between(actor, group_id, first, last):
+    held = list(held_between(actor, group_id, first, last))
+    for done, session in enumerate(held):
+        progress(90 * done // len(held))
         report = report_for(actor, session.pk, named=named)
         sessions.append(_held(report))
         skills.update(report.skills)

@@ -38,8 +38,7 @@ def write(export: Export, out: IO[bytes], progress: Progress) -> None:
         current = (_current(export, session) for session in sessions)
         _write_zip(export, out, progress, current, len(sessions))
     else:
-        document = _document(export)
-        progress(50)
+        document = _document(export, progress)
         out.write(RENDERERS[export.format](document))
         for session in sessions:
             auditing.record(actor, Action.SESSION_EXPORT, session)
@@ -54,12 +53,14 @@ def _sessions(export: Export) -> list[Session]:
     return list(held.prefetch_related("group"))
 
 
-def _document(export: Export) -> Document:
+def _document(export: Export, progress: Progress) -> Document:
     actor, named = export.requested_by, export.named
     if export.session_id is None:
         assert export.group_id
-        days = export.days
-        return group_document(actor, build_group_report(actor, export.group_id, *days, named=named))
+        report = build_group_report(
+            actor, export.group_id, *export.days, named=named, progress=progress
+        )
+        return group_document(actor, report)
     if export.kind == Export.Kind.TAKE_HOME:
         return take_home_document(actor, export.session_id)
     return session_document(report_for(actor, export.session_id, named=named))

@@ -30,6 +30,7 @@ class Staff(AbstractBaseUser):
     roles = models.JSONField(default=list)
     is_active = models.BooleanField(default=True)
     epoch = models.PositiveIntegerField(default=0)  # raising it ends every sign-in and link
+    wants_link = models.BooleanField(default=False)  # a password link is waiting to be mailed
     wants_reminders = models.BooleanField(default=True)
     feed_key = models.CharField(max_length=64, null=True, blank=True, unique=True)
     totp_secret = models.CharField(max_length=32, blank=True)

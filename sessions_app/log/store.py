@@ -157,6 +157,12 @@ def tables_of(session: Session) -> list[TableRef]:
     ]
 
 
+def done_before(session: Session, request_id: str | None) -> bool:
+    """For a retry of something that wrote its request id at every table."""
+    lines = Entry.objects.filter(table__session=session, request_id=request_id)
+    return bool(request_id) and lines.exists()
+
+
 def already_done(table_id: int, request_id: str) -> bool:
     return Entry.objects.filter(table=table_id, request_id=request_id).exists()
 
@@ -177,6 +183,10 @@ def _insert(
         _keep(after)
     else:
         with transaction.atomic():
+            if (
+                if_finished
+            ):  # the session before the line, as everything else does, or they deadlock
+                Session.objects.filter(pk=snapshot.ref.session_id).select_for_update().exists()
             insert_line(snapshot.table_id, line, draft, actor, request_id)
             after = read(snapshot.ref)
             if after.finished and if_finished:

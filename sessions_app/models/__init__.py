@@ -1,9 +1,9 @@
 from sessions_app.models.content import LessonCopy, OwnScenario
 from sessions_app.models.participant import Device, Pairing, Participant, Seat
-from sessions_app.models.session import LIVE, Cancellation, Mode, Session, Stage, Timing
+from sessions_app.models.session import LIVE, Cancellation, Mode, Pulse, Session, Stage, Timing
 from sessions_app.models.table import Entry, Table
 
 __all__ = [
     "LIVE", "Cancellation", "Device", "Entry", "LessonCopy", "Mode", "OwnScenario", "Pairing",
-    "Participant", "Seat", "Session", "Stage", "Table", "Timing",
+    "Participant", "Pulse", "Seat", "Session", "Stage", "Table", "Timing",
 ]  # fmt: skip

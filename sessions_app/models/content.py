@@ -6,6 +6,7 @@ from typing import Self
 import msgspec
 from django.db import models
 
+from people.fields import OrderedJSONField
 from people.models import Staff
 from sessions_app.content.lesson import Lesson
 from sessions_app.content.scenario import Scenario
@@ -19,7 +20,7 @@ class OwnScenarioQuerySet(models.QuerySet["OwnScenario"]):
 class OwnScenario(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(Staff, models.CASCADE, related_name="scenarios")
-    data = models.JSONField()
+    data = OrderedJSONField()
     changed_at = models.DateTimeField(auto_now=True)
 
     objects = OwnScenarioQuerySet.as_manager()

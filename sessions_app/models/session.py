@@ -162,6 +162,17 @@ class Session(models.Model):
         return self.joining_until is not None and self.joining_until > timezone.now()
 
 
+class Pulse(models.Model):
+    """Counts the changes that leave no line in a log, so that another process can notice one."""
+
+    session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="pulse")
+    changes = models.PositiveIntegerField(default=0)
+    answers = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Pulse {self.pk}"
+
+
 class Cancellation(models.Model):
     """What is left of a cancelled session, so that a subscribed calendar can be told."""
 

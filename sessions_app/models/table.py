@@ -1,5 +1,6 @@
 from django.db import models
 
+from people.fields import OrderedJSONField
 from people.models import Staff
 from sessions_app.models.session import Session
 
@@ -29,9 +30,9 @@ class Entry(models.Model):
     at = models.DateTimeField()
     move = models.CharField(max_length=20, blank=True)
     seat = models.CharField(max_length=40, blank=True)
-    events = models.JSONField()
-    words = models.JSONField(default=dict, blank=True)
-    fields = models.JSONField(default=dict, blank=True)  # the rest of the move, as a script has it
+    events = OrderedJSONField()
+    words = OrderedJSONField(default=dict, blank=True)
+    fields = OrderedJSONField(default=dict, blank=True)  # the rest of the move, as a script has it
     # Who entered it. Both are empty for the clock, and for a student's pause.
     # Neither has an index, which would slow every move, and so neither has a constraint, which
     # would have a deletion search the whole log. An erased student leaves a number with no row.

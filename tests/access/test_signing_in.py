@@ -62,7 +62,7 @@ def test_with_mail_a_reset_link_goes_only_to_its_owner(
     assert staffing.new_link(admin, therapist.pk, reason="Asked.").link is None
     for address in (therapist.email, "nobody@example.org"):
         assert "on its way" in browser_of().post("/sign-in/forgotten/", {"email": address}).text
-        passwords.mail_forgotten(address)
+        passwords.mail_forgotten()
     assert [message.to for message in mailoutbox] == [[therapist.email]] * 2
     assert browser_of().post(re.search(r"http\S+", mailoutbox[1].body)[0], NEW).url == "/"
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks.client import School
@@ -91,7 +91,7 @@ def test_a_bad_frame_gets_a_sentence_and_the_socket_carries_on(school, raw):
         assert frame_where(socket, lambda frame: "reply" in frame)["stage"] == "play"
 
 
-def test_a_removed_device_is_sent_nothing_more_of_the_game(school):
+def test_a_removed_device_is_told_and_cut_off(school):
     session, keys = school.start_session()
     people = school.call("GET", f"sessions/{session}/participants/")
     device = next(person for person in people if person["roles"] == ["romeo"])["devices"][0]["id"]
@@ -99,11 +99,5 @@ def test_a_removed_device_is_sent_nothing_more_of_the_game(school):
         socket.recv()
         school.http.delete(f"/api/v1/sessions/{session}/devices/{device}/")
         frame_where(socket, lambda frame: frame["stage"] == "gone")
-        school.call(
-            "POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene", text="Rain."
-        )
-        socket.send('{"id": "1", "do": "sync"}')
-        assert frame_where(socket, lambda frame: frame["stage"] != "gone" or "reply" in frame) == {
-            "stage": "gone",
-            "reply": {"id": "1"},
-        }
+        with pytest.raises(ConnectionClosed):
+            socket.recv(timeout=20)

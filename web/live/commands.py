@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from debrief import answering, leading
 from debrief.projecting import project
+from people import outages
 from people.rates import Rate
 from people.refusals import Refused
 from records import follow_ups, observing
@@ -56,9 +57,13 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
         reply.error = str(denied)
     except Http404:
         reply.error = _("That isn’t there any more.")
+    except outages.OUTAGES:
+        # It may even have been saved, so the screen sends it again under the same id.
+        logger.exception("The database did not take a live command")
+        connection.close()
+        reply.error, reply.code = f"{outages.SENTENCE} {_('Aside will keep trying.')}", "retry"
     except Exception:
         logger.exception("A live command failed")
-        connection.close_if_unusable_or_obsolete()
         reply.error = _("That couldn’t be saved, so nothing changed. Please try again.")
     return reply
 
@@ -78,7 +83,7 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
         case messages.Hold():
             (safety.pause_table if command.held else safety.resume_table)(actor, table)
         case messages.Skip(what="line" | "scene" as what):
-            safety.skip(actor, table, what)
+            safety.skip(actor, table, what, command.id)
         case messages.Skip():
             answering.skip_moments(actor, table, command.prompt)
         case messages.Pass(seat=str(seat)):
@@ -155,7 +160,7 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
         case messages.Mark():
             attendance.mark(actor, session_id, command.participant, command.attendance)
         case messages.Enlist():
-            attendance.add_latecomers(actor, session_id, names=command.names)
+            attendance.add_latecomers(actor, session_id, names=command.names, request_id=command.id)
         case messages.Admit():
             joining.admit(actor, session_id, command.device)
         case messages.Remove():

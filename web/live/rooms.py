@@ -9,16 +9,21 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db import connection
+from django.http import Http404
 from django.utils import timezone
 from msgspec.structs import replace
 
+from people.outages import OUTAGES
 from sessions_app import fanout, playing, presence
 from sessions_app.actors import Player
+from sessions_app.log import store
+from sessions_app.log.snapshot import TableRef
 from web.live import commands
 from web.live.frames import Frame, Reply, Viewer, Watcher, encode
 from web.live.layouts import compose
@@ -30,6 +35,7 @@ logger = logging.getLogger(__name__)
 TRUST_SECONDS = 15
 # A screen this many frames behind is dropped; it gets a fresh view when it reconnects.
 BACKLOG = 100
+RETRY_SECONDS = 2
 
 live_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="live")
 _rooms: dict[UUID, "Room"] = {}
@@ -84,10 +90,32 @@ class Room:
         self.alarm: asyncio.TimerHandle | None = None
         # These are written by whichever thread made a change.
         self.changes: deque[fanout.Change] = deque()
+        self.unread: deque[fanout.Change] = deque()  # lines that another process wrote
         self.flush_due = False
 
     def flush(self, asker: Screen | None = None, reply: Reply | None = None) -> None:
+        """If it can't be drawn, its screens are cut off, and each comes back for a fresh view."""
+        try:
+            self._flush(asker, reply)
+        except Exception:
+            self.picture = None
+            closing: list[tuple[Screen, str | None]] = [(each, None) for each in self.screens]
+            self.loop.call_soon_threadsafe(self._deliver, closing, None)
+            raise
+
+    def drop_the_distrusted(self) -> None:
+        for screen in self.screens:
+            if screen.viewer and not screen.device:
+                screen.recheck_if_due()
+                if screen.viewer is None:
+                    self.flush(screen)
+
+    def _flush(self, asker: Screen | None, reply: Reply | None) -> None:
         self.flush_due = False
+        for change in {self.unread.popleft() for _ in range(len(self.unread))}:
+            with suppress(Http404):  # the table may have gone since
+                store.read(TableRef(self.session_id, change.table or 1))
+            self.changes.append(change)
         changes = {self.changes.popleft() for _ in range(len(self.changes))}
         if self.picture is None or any(c.table is None and not c.answers for c in changes):
             self.picture = Picture(self.session_id)
@@ -97,27 +125,33 @@ class Room:
             self.picture.forget_answers()
         screens = [s for s in self.screens if s is asker or any(map(s.shows, changes))]
         now = timezone.now()
-        frames = []
+        frames: list[tuple[Screen, str | None]] = []
         for screen in screens:
             screen.recheck_if_due()
             frame = compose(self.picture, screen.viewer, now) if screen.viewer else Frame("gone")
             frames.append((screen, screen.news(frame, reply if screen is asker else None)))
+            if frame.stage == "gone":
+                frames.append((screen, None))
         self.loop.call_soon_threadsafe(self._deliver, frames, self.picture.quiet_for(now))
 
     def wake(self) -> None:
-        for ref in self.picture.tables if self.picture and self.screens else ():
-            playing.settle_overdue(ref)
-            self.changes.append(fanout.Change(*ref))
+        try:
+            for ref in self.picture.tables if self.picture and self.screens else ():
+                playing.settle_overdue(ref)
+                self.changes.append(fanout.Change(*ref))
+        except OUTAGES:
+            self.loop.call_soon_threadsafe(self._deliver, [], RETRY_SECONDS)
+            raise
         self.flush()
 
-    def _deliver(self, frames: list[tuple[Screen, str]], quiet_for: float | None) -> None:
+    def _deliver(self, frames: list[tuple[Screen, str | None]], quiet_for: float | None) -> None:
         for screen, text in frames:
             if screen.outbox.qsize() <= BACKLOG:
                 screen.outbox.put_nowait(text if screen.outbox.qsize() < BACKLOG else None)
         if self.alarm:
             self.alarm.cancel()
         if quiet_for is not None:
-            self.alarm = self.loop.call_later(quiet_for + 0.005, _in_background, self.wake)
+            self.alarm = self.loop.call_later(quiet_for + 0.005, in_background, self.wake)
 
 
 def enter(screen: Screen, loop: asyncio.AbstractEventLoop) -> None:
@@ -127,7 +161,8 @@ def enter(screen: Screen, loop: asyncio.AbstractEventLoop) -> None:
     room.screens.add(screen)
     if screen.device:
         presence.heard(screen.device)
-        room.changes.append(fanout.Change(screen.session_id, answers=True))
+        room.flush_due = True
+        fanout.tell(fanout.Change(screen.session_id, answers=True))
     room.flush(screen)
 
 
@@ -138,7 +173,7 @@ def leave(screen: Screen) -> None:
             del _rooms[screen.session_id]
         if screen.device and screen.device not in {other.device for other in room.screens}:
             presence.lost(screen.device)
-            _on_change(fanout.Change(screen.session_id, answers=True))
+            fanout.tell(fanout.Change(screen.session_id, answers=True))
 
 
 def receive(screen: Screen, raw: str | bytes) -> None:
@@ -150,23 +185,32 @@ def receive(screen: Screen, raw: str | bytes) -> None:
     room.flush(screen, reply)
 
 
-def _on_change(change: fanout.Change) -> None:
+def open_rooms() -> list[Room]:
+    return list(_rooms.values())
+
+
+def hear_from_elsewhere(change: fanout.Change) -> None:
+    _on_change(change, unread=change.table is not None and not change.answers)
+
+
+def _on_change(change: fanout.Change, *, unread: bool = False) -> None:
     if room := _rooms.get(change.session_id):
-        room.changes.append(change)
+        (room.unread if unread else room.changes).append(change)
         if not room.flush_due:
             room.flush_due = True
-            _in_background(room.flush)
+            in_background(room.flush)
 
 
-def _in_background(job: Callable[[], None]) -> None:
-    def run() -> None:
-        try:
-            job()
-        except Exception:
-            logger.exception("Live screens could not be updated")
-            connection.close_if_unusable_or_obsolete()
+def in_background(job: Callable[..., None], *arguments: object) -> Future[None]:
+    return live_thread.submit(_guarded, job, *arguments)
 
-    live_thread.submit(run)
+
+def _guarded(job: Callable[..., None], *arguments: object) -> None:
+    try:
+        job(*arguments)
+    except Exception:
+        logger.exception("Live screens could not be updated")
+        connection.close()
 
 
 fanout.listen(_on_change)

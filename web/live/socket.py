@@ -12,9 +12,11 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
+from django.db import connection
 from django.urls import Resolver404, resolve
 
 from people.models import Staff
+from people.outages import OUTAGES
 from sessions_app import network
 from web import identity
 from web.live import rooms
@@ -36,16 +38,16 @@ async def live_socket(
     await send({"type": "websocket.accept"})
     writer = asyncio.create_task(_write(screen.outbox, send))
     try:
-        job = rooms.live_thread.submit(rooms.enter, screen, loop)
+        job = rooms.in_background(rooms.enter, screen, loop)
         while (message := await receive())["type"] == "websocket.receive":
             # One command at a time, but waiting only if need be saves waking the loop for each.
-            if not job.done() or job.exception():
+            if not job.done():
                 await asyncio.wrap_future(job)
             raw = message.get("text") or message.get("bytes") or ""
-            job = rooms.live_thread.submit(rooms.receive, screen, raw)
+            job = rooms.in_background(rooms.receive, screen, raw)
     finally:
         writer.cancel()
-        rooms.live_thread.submit(rooms.leave, screen)
+        rooms.in_background(rooms.leave, screen)
 
 
 async def _write(outbox: asyncio.Queue[str | None], send: Send) -> None:
@@ -77,7 +79,12 @@ def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | 
         "run-live": facilitator,
     }
     identify = ways_in.get(route.url_name)
-    if identify is None or (actor := identify()) is None:
+    try:
+        actor = identify() if identify else None
+    except OUTAGES:
+        connection.close()
+        return None
+    if identify is None or actor is None:
         return None
     session_id = route.kwargs["session_id"] if isinstance(actor, Staff) else actor.session_id
     return rooms.Screen(identify, identity.viewer(request, actor), session_id, outbox)

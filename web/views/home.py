@@ -1,6 +1,6 @@
 from datetime import datetime, time
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
@@ -10,7 +10,6 @@ from people.models import Group
 from records import follow_ups, notes
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
-from web.gate import open_to
 from web.identity import StaffRequest
 from web.navigation import menu_for
 from web.paging import page_of
@@ -44,8 +43,3 @@ def today(request: StaffRequest) -> HttpResponse:
         "past": page_of(request, past, "past", PAGE),
     }
     return render(request, "today.html", context)
-
-
-@open_to("anyone")
-def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})

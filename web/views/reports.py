@@ -102,7 +102,7 @@ def progress(request: StaffRequest, export_id: UUID) -> HttpResponse:
 
 
 def download(request: StaffRequest, export_id: UUID) -> FileResponse:
-    return downloading.download(request, exporting.finished_export(request.user, export_id))
+    return downloading.download(exporting.finished_export(request.user, export_id))
 
 
 def _await(export: Export) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Django's own command, after a backup."""
+"""Django's own command, after a backup, and in one process at a time."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from aside import backups
+
+TURN = int.from_bytes(b"aside")
 
 
 class Command(migrate.Command):
@@ -18,4 +20,12 @@ class Command(migrate.Command):
             if options["app_label"] or executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 path = backups.back_up_automatically("migration")
                 self.stdout.write(f"The database is about to change, so it was copied to {path}")
-        super().handle(*args, **options)
+        if connection.vendor != "postgresql":
+            super().handle(*args, **options)
+            return
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [TURN])
+            try:
+                super().handle(*args, **options)
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [TURN])

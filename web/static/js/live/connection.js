@@ -14,6 +14,7 @@ let socket = null; // set only once it has delivered a frame
 let waiting = null; // the command in flight: { id, since }
 let lastHeard = performance.now();
 let stopped = false;
+let heldBack = false; // the server couldn't save the last command, so it goes again after a pause
 
 // randomUUID needs HTTPS, and a classroom's address is plain HTTP.
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -56,7 +57,7 @@ function drop(dead) {
 function watch() {
   const now = performance.now();
   if (socket && waiting && now - waiting.since > PATIENCE_MS) drop(socket);
-  else if (now - lastHeard > (socket ? HEARTBEAT_MS : POLL_MS)) transmit(true);
+  else if (now - lastHeard > (socket && !heldBack ? HEARTBEAT_MS : POLL_MS)) transmit(true);
 }
 
 function transmit(evenIfIdle = false) {
@@ -89,6 +90,11 @@ function hear(frame, whole) {
   handlers.onOffline(false);
   handlers.onFrame(frame, whole);
   if (frame.reply && frame.reply.id === waiting?.id) waiting = null;
+  if (frame.reply && (heldBack || frame.reply.code === "retry")) {
+    heldBack = frame.reply.code === "retry";
+    handlers.onHeldBack(heldBack ? frame.reply.error : null);
+  }
+  if (heldBack) return;
   if (frame.reply && frame.reply.id === kept.outbox[0]?.command.id) {
     handlers.onReply(kept.outbox.shift(), frame.reply);
     keep();

@@ -42,6 +42,7 @@ connect({
     else commandAccepted(sent);
     if (reply.error || sent.note.answer) complain(reply.error);
   },
+  onHeldBack: complain,
   onOffline(offline) {
     document.getElementById("offline").hidden = !offline;
   },

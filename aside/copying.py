@@ -1,0 +1,86 @@
+"""Copies every record between PostgreSQL and a SQLite file, in either direction."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.contrib.sessions.models import Session as SignIn
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connections, transaction
+from django.db.models import Model
+
+from debrief.models import Export
+
+BATCH = 2_000
+PASSING: tuple[type[Model], ...] = (SignIn, Export)  # no backup holds these
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[str]:
+    """The alias of a SQLite file, migrated to this version."""
+    file = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    connections.settings["file"] = connections.configure_settings({"default": file})["default"]
+    try:
+        call_command("migrate", database="file", verbosity=0)
+        yield "file"
+    finally:
+        connections["file"].close()
+        del connections["file"], connections.settings["file"]
+
+
+def copy_records(source: str, target: str) -> None:
+    """From one moment of the source, in place of whatever the target holds, or not at all."""
+    into = connections[target]
+    # Django fills those two apps' tables itself, and Aside uses neither.
+    models = [
+        model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_label not in ("auth", "contenttypes")
+    ]
+    with transaction.atomic(source), transaction.atomic(target), into.cursor() as cursor:
+        if into.vendor == "postgresql":
+            tables = [model._meta.db_table for model in models]
+            into.ops.execute_sql_flush(into.ops.sql_flush(no_style(), tables))
+        else:
+            connections[source].cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        for model in models:
+            if model not in PASSING:
+                _copy(model, source, target)
+        for statement in into.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+        _skip_erased_numbers(target)
+
+
+def _copy(model: type[Model], source: str, target: str) -> None:
+    """Not with bulk_create, which would stamp each row with the time of the copy."""
+    into, fields = connections[target], model._meta.concrete_fields
+    columns = ", ".join(into.ops.quote_name(str(field.column)) for field in fields)
+    blanks = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({blanks})"
+    rows = model._base_manager.using(source).order_by("pk").values_list().iterator(BATCH)
+    while batch := list(islice(rows, BATCH)):
+        prepared = [
+            [field.get_db_prep_save(value, into) for field, value in zip(fields, row, strict=True)]
+            for row in batch
+        ]
+        into.cursor().executemany(insert, prepared)
+
+
+def _skip_erased_numbers(target: str) -> None:
+    """The log keeps an erased participant's number, which must never be given to another child."""
+    highest = "(SELECT coalesce(max(participant_id), 0) FROM sessions_app_entry)"
+    table, into = "'sessions_app_participant'", connections[target]
+    if into.vendor == "postgresql":
+        sequence = f"pg_get_serial_sequence({table}, 'id')"
+        statements = [f"SELECT setval({sequence}, greatest(nextval({sequence}), {highest}))"]
+    else:
+        statements = [
+            f"INSERT INTO sqlite_sequence SELECT {table}, 0 "
+            f"WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = {table})",
+            f"UPDATE sqlite_sequence SET seq = max(seq, {highest}) WHERE name = {table}",
+        ]
+    for statement in statements:
+        into.cursor().execute(statement)
