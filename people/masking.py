@@ -5,6 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_START = r"(?:(?<![^\W\d_])|(?<=\b[وبلفك])|(?<=\b[ובלשמ]))"  # Arabic and Hebrew join “and”, “to”…
+_END = r"(?![^\W\d_])"
+_HAN_OR_HANGUL = re.compile("[\u4e00-\u9fff\uac00-\ud7af]{3,4}")
+_STROKED = str.maketrans("łøđðıħ’", "loddih'")  # these have no accent to take off
 # Names that are also everyday words. In lower case they are taken to be the word.
 EVERYDAY = frozenset(
     """
@@ -21,9 +25,7 @@ class Finder:
         wanted = _spellings(names) - _spellings(but)
         # Scripts that put no spaces between words give a name no edges to find.
         patterns = (
-            re.escape(name)
-            if _UNSPACED.search(name)
-            else rf"(?<![^\W\d_]){re.escape(name)}(?![^\W\d_])"
+            re.escape(name) if _UNSPACED.search(name) else rf"{_START}{re.escape(name)}{_END}"
             for name in sorted(wanted, key=len, reverse=True)
         )
         self._pattern = re.compile("|".join(patterns) or "(?!)")
@@ -46,12 +48,16 @@ class Finder:
 
 def words_of(name: str) -> set[str]:
     """For comparing names whatever their order, capitals and accents."""
-    return set(re.findall(r"[^\s,.()-]+", _plain(unicodedata.normalize("NFC", name))))
+    return set(
+        re.findall(r"[^\s,.()-]+", _plain(unicodedata.normalize("NFC", name)).replace("'", ""))
+    )
 
 
 def _spellings(names: Iterable[str]) -> set[str]:
     whole = {_plain(name) for name in names}
     parts = {part for name in whole for part in re.split(r"[\s-]+", name)}
+    parts |= {part[-2:] for part in parts if _HAN_OR_HANGUL.fullmatch(part)}  # the given name
+    parts |= {part.replace("'", "") for part in parts}
     return {name for name in whole | parts if len(name.strip(".()0123456789")) > 1}
 
 
@@ -62,4 +68,4 @@ def _plain(text: str) -> str:
     return "".join(
         unicodedata.normalize("NFD", letter.lower())[0] if letter < "\u2000" else letter
         for letter in text
-    ).replace("’", "'")
+    ).translate(_STROKED)

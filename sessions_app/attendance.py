@@ -71,6 +71,7 @@ def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attend
         if attendance == "absent" and earlier:  # only from today's: the earlier day's stands
             person.left_at = person.left_at or earlier[-1][1]
         elif attendance == "absent" or session.stage == Stage.OPEN:
+            person.end_spell()
             person.absent, person.table, person.arrived_at, person.left_at = True, None, None, None
             person.seats.all().delete()
         elif person.is_here:

@@ -62,6 +62,7 @@ def seat(actor: Actor, ref: TableRef, participant_id: int, roles: Collection[str
         _check_own_choice(table, participant_id, wanted)
     else:
         check_facilitator(actor)
+    participant.end_spell()
     participant.seats.all().delete()
     Seat.objects.bulk_create(
         Seat(table_id=table.table_id, participant=participant, role=role)

@@ -9,7 +9,6 @@ from uuid import UUID
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.registry import GAMES
@@ -85,11 +84,7 @@ def move_to_table(actor: Actor, session_id: UUID, participant_id: int, number: i
     if not person.is_here:
         raise Refused(_("Mark %s as here first.") % person, "not_here")
     if (left := person.table) != table:
-        if left and session.stage != Stage.OPEN:
-            roles = [seat.role for seat in person.seats.all()]
-            person.stints.append(
-                {"table": left.number, "roles": roles, "until": timezone.now().timestamp()}
-            )
+        person.end_spell()
         person.seats.all().delete()
         _sit(session, person, table)
         hand_on_host(session, left)
@@ -138,6 +133,7 @@ def hand_on_host(session: Session, table: Table | None) -> None:
     )
     able = able if able.exists() else members
     if not able.filter(seats__role=host).exists() and (heir := able.first()):
+        heir.end_spell()
         heir.seats.create(table=table, role=host)
 
 
@@ -147,7 +143,7 @@ def _tables_in_use(session: Session) -> int:
 
 def _sit(session: Session, person: Participant, table: Table) -> None:
     person.table = table
-    person.save(update_fields=["table", "stints"])
+    person.save(update_fields=["table"])
     chooses = session.mode == Mode.EACH and _tables_in_use(session) == 1
     if session.stage == Stage.PLAY or (session.stage == Stage.OPEN and not chooses):
         give_part(session, person, table)

@@ -32,7 +32,6 @@ from people.groups import get_group
 from people.models import Staff
 from sessions_app.calendar import whole_days
 from sessions_app.models import Session, Stage
-from sessions_app.naming import every_name
 
 
 class Held(Struct, frozen=True):
@@ -106,9 +105,7 @@ def build_group_report(
         _("Students"): len(people),
     }
     return GroupReport(
-        group.name
-        if named
-        else unnaming.mask_for(every_name(unnaming.everyone_in(group)))(group.name),
+        group.name if named else unnaming.mask_for(unnaming.names_to_hide(group))(group.name),
         first,
         last,
         named,

@@ -29,7 +29,6 @@ from debrief.tallying import describe_mean
 from debrief.views import AnswerView, Bar, PromptView
 from sessions_app.access import get_session
 from sessions_app.actors import Actor
-from sessions_app.naming import every_name
 
 # So that the summary keeps to its page, whatever was typed.
 SUMMARY_MOMENTS, SUMMARY_QUOTES, SUMMARY_STEPS, SUMMARY_CHARACTERS = 2, 3, 4, 110
@@ -44,7 +43,7 @@ def report_for(actor: Actor, session_id: UUID, *, named: bool = True) -> Report:
     order = [student.pk for student in students]
     listed = session.participants.values_list("pk", "student")
     numbers = {participant: order.index(student) + 1 for participant, student in listed}
-    return unnaming.without_names(report, numbers, every_name(students))
+    return unnaming.without_names(report, numbers, unnaming.names_to_hide(session.group))
 
 
 def session_document(report: Report) -> Document:

@@ -16,6 +16,7 @@ from debrief.views import AnswerView, PromptView
 from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
+from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
 Mask = Callable[[str], str]
@@ -27,6 +28,13 @@ def everyone_in(group: Group) -> list[Student]:
     """Past members too, in an order that has nothing to do with their names."""
     belongs = Q(groups=group) | Q(participations__session__group=group)
     return list(Student.objects.filter(belongs).distinct().order_by("pk"))
+
+
+def names_to_hide(group: Group) -> set[str]:
+    """In therapy, the whole caseload's: a client may be spoken of in another group."""
+    therapy = Group.objects.filter(facilitator=group.facilitator_id, kind=Group.Kind.THERAPY)
+    groups = therapy if group.is_therapy else [group]
+    return every_name({student for each in groups for student in everyone_in(each)})
 
 
 def mask_for(names: Iterable[str], but: Iterable[str] = ()) -> Mask:

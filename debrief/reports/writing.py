@@ -3,16 +3,18 @@
 import zipfile
 from collections.abc import Callable, Iterable
 from typing import IO
+from uuid import UUID
 
+from django.http import Http404
 from django.utils.text import slugify
 
-from debrief.models import Export, Revision
+from debrief.models import Export
 from debrief.reports.document import Document
 from debrief.reports.formats import RENDERERS
 from debrief.reports.group import build_group_report, group_document, held_between
-from debrief.reports.packing import unpack
 from debrief.reports.session import report_for, session_document
 from debrief.reports.take_home import take_home_document
+from debrief.review import deciding
 from debrief.review.stamping import stamped
 from people.models import Action, Staff
 from sessions_app import auditing
@@ -74,12 +76,13 @@ def _current(export: Export, session: Session) -> Named:
 
 
 def _pinned(actor: Staff, revision_id: str) -> Named | None:
-    revision = Revision.objects.visible_to(actor).filter(pk=revision_id).first()
-    if revision is None or not revision.content:
+    try:
+        revision = deciding.get_revision(actor, UUID(revision_id))
+    except Http404:  # retention has deleted its session since
         return None
     auditing.record(actor, Action.SESSION_EXPORT, revision.session)
     name = f"{revision.status} {revision.group_name} {revision.title}"
-    return name, stamped(revision, unpack(revision.content))
+    return name, stamped(revision)
 
 
 def _write_zip(

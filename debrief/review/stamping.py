@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from debrief.models import Revision
 from debrief.reports.document import Document, Sheet, Text
+from debrief.reports.packing import unpack
 
 
 def verdict(revision: Revision) -> str:
@@ -18,10 +19,18 @@ def verdict(revision: Revision) -> str:
     return " · ".join(parts)
 
 
-def stamped(revision: Revision, document: Document) -> Document:
+def stamped(revision: Revision) -> Document:
+    document = unpack(revision.content) if revision.content else _emptied(revision)
     line = verdict(revision)
     return replace(
         document,
         blocks=[Text(line, "quiet"), *document.blocks],
         sheets=[*document.sheets, Sheet("review", [{"text": line}])],
     )
+
+
+def _emptied(revision: Revision) -> Document:
+    why = _("This revision held words that have been erased, so it is gone.")
+    day = revision.held_at.astimezone(revision.organisation.zone).date()
+    about = (_("Session report"), revision.title, revision.group_name, revision.session.leader.name)
+    return Document(*about, day, "", [Text(why)], [], {"erased": why})

@@ -20,7 +20,6 @@ from sessions_app import auditing
 from sessions_app.access import get_session, run_session
 from sessions_app.actors import SYSTEM
 from sessions_app.models import Session, Stage
-from sessions_app.naming import every_name
 
 NOTE_LIMIT = 2_000
 Status = Revision.Status
@@ -51,7 +50,7 @@ def submit(actor: Staff, session_id: UUID, *, note: str = "") -> Revision:
         raise Refused(_("A rehearsal counts in no records, so it isn’t reviewed."), "rehearsal")
     note, document = clean_text(note, NOTE_LIMIT, "note"), _as_reviewed(session)
     if session.group.is_therapy:
-        note = unnaming.mask_for(every_name(unnaming.everyone_in(session.group)))(note)
+        note = unnaming.mask_for(unnaming.names_to_hide(session.group))(note)
     with transaction.atomic():
         if not _claim(session):
             raise Refused(_("The session changed just then. Submit it again."), "stale")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,17 @@ from debrief.models import Answer, Debrief
 from people.models import Action, Notice, Staff, Student
 from people.refusals import Refused
 from records import visits
-from records.models import Client, Disclosure, FollowUp, Goal, Note, RecordsRequest, Sitting, Visit
+from records.models import (
+    Client,
+    Disclosure,
+    FollowUp,
+    Goal,
+    Match,
+    Note,
+    RecordsRequest,
+    Sitting,
+    Visit,
+)
 from records.oversight import clearing, finding, own_words, requesting, scrubbing
 from records.oversight.mentions import Mention, find_mentions
 from records.oversight.requesting import Kind
@@ -62,9 +72,11 @@ def plan(actor: Staff, request_id: UUID) -> Plan:
     listed = Participant.objects.filter(student__in=students)
     # Not unnamed answers, where a count could say whose is whose.
     named = Answer.objects.filter(participant__in=listed).exclude(prompt__unnamed=True)
+    lines = [spoken.alone for each in listed for spoken in own_words.spoken_by(each)]
     counts = {
         _("Sessions"): listed.count(),
-        _("Lines"): sum(1 for each in listed for _line in own_words.spoken_by(each)),
+        _("Lines"): lines.count(True),
+        _("Team lines"): lines.count(False),
         _("Answers"): named.exclude(values=[]).count(),
         _("Goals"): Goal.objects.filter(client__student__in=students).count(),
         _("Notes"): Note.objects.filter(visit__client__student__in=students).count(),
@@ -90,6 +102,9 @@ def erase(
     mentioning = {session_id for mention in chosen for session_id in mention.sessions}
     listed = Participant.objects.filter(student__in=students)
     touched = mentioning | {*listed.values_list("session", flat=True)}
+    Session.objects.filter(pk__in=touched).exclude(
+        revisions=None
+    ).mark_changed()  # by a rename, say
     clearing.bring_reviews_up_to_date(touched)
     with transaction.atomic():
         # Sessions first, as every other change locks them.
@@ -160,8 +175,11 @@ def _leave_session(person: Participant) -> None:
 
 
 def _forget_requests(students: list[Student]) -> None:
-    about = RecordsRequest.objects.filter(matches__student__in=students, matches__included=True)
-    theirs = RecordsRequest.objects.filter(pk__in=list(about.values_list("pk", flat=True)))
+    """Those that were never settled too, unless they turned out to be about someone else."""
+    matches = Match.objects.filter(student__in=students)
+    elsewhere = Match.objects.filter(included=True).exclude(student__in=students).values("request")
+    about = matches.filter(Q(included=True) | (Q(included=None) & ~Q(request__in=elsewhere)))
+    theirs = RecordsRequest.objects.filter(pk__in=list(about.values_list("request", flat=True)))
     theirs.filter(closed_at=None).update(closed_at=timezone.now())
     theirs.update(name="", requester="", reason="", redactions=[], left_out=[], previewed="")
     Disclosure.objects.filter(request__in=theirs).update(recipient="", content=b"")

@@ -13,9 +13,9 @@ from debrief import kinds
 from debrief.models import Answer, Debrief, Revision
 from debrief.reports import unnaming
 from people.masking import Finder
-from people.models import Group, Student
+from people.models import Group, Notice, Student
 from records.caseload import Peers
-from records.models import Client, FollowUp, Note, Sitting, Terms
+from records.models import Client, FollowUp, Note, RecordsRequest, Sitting, Terms
 from records.oversight import finding, own_words
 from sessions_app.content.personalising import LEAD, reworded
 from sessions_app.models import Participant, Session
@@ -57,6 +57,18 @@ class _Search:
         private: list[tuple[QuerySet[Any], tuple[str, ...]]] = [
             (Sitting.objects.filter(group=group), ("title", "shared")),
             (FollowUp.objects.filter(student__in=self.others), ("text",)),
+            (
+                Notice.objects.filter(staff__organisation=group.organisation_id).exclude(
+                    student__in=self.students
+                ),
+                ("reason",),
+            ),
+            (
+                RecordsRequest.objects.filter(organisation=group.organisation_id).exclude(
+                    matches__student__in=self.students
+                ),
+                ("reason",),
+            ),
         ]
         if group.is_therapy:
             # A signed note is left alone: it was checked for members' names as it was signed.

@@ -34,6 +34,7 @@ class Part(NamedTuple):
     key: str
     title: str
     blocks: list[Block]
+    listed_as: str = ""  # if it is left out, where its title would give it away
 
 
 class Packet(NamedTuple):
@@ -86,10 +87,12 @@ class _Builder:
         return self.redact(self.unname(text))
 
     def redact(self, text: str) -> str:
+        whole = text
         for phrase in sorted(self.request.redactions, key=len, reverse=True):
-            pattern = r"\s+".join(map(re.escape, phrase.replace("’", "'").split()))
-            text, count = re.subn(pattern.replace("'", "['’]"), _("[removed]"), text, flags=re.I)
-            if count:
+            words = map(re.escape, phrase.replace("’", "'").split())
+            pattern = re.compile(r"\s+".join(words).replace("'", "['’]"), re.IGNORECASE)
+            text = pattern.sub(_("[removed]"), text)
+            if pattern.search(whole):
                 self.redacted.add(phrase)
         return text
 
@@ -163,7 +166,8 @@ class _Builder:
             yield Part(f"client-{client.pk}", title, [*self._client(client)])
             for course in progress.courses(client):
                 heading, *blocks = documents.goal_blocks(course, self.mask)
-                yield Part(f"goal-{course.goal.pk}", _("Goal %s") % heading.text, blocks)  # type: ignore[attr-defined]
+                title, bare = (_("Goal %s") % each for each in (heading.text, course.goal.number))  # type: ignore[attr-defined]
+                yield Part(f"goal-{course.goal.pk}", title, blocks, bare)
             notes = Note.objects.filter(visit__client=client)
             for note in notes.exclude(signed_at=None):
                 day = date_format(timezone.localtime(note.visit.starts_at), "j F Y")
@@ -204,7 +208,8 @@ class _Builder:
         self._withhold(_("Words shown as [removed]"), by_hand, len(self.redacted))
         rows = [(what, why, count) for (what, why), count in self.withheld.items() if count]
         rows += [
-            (part.title, _("The person who checked this left it out."), 1) for part in left_out
+            (part.listed_as or part.title, _("The person who checked this left it out."), 1)
+            for part in left_out
         ]
         always = _(
             "Other students’ words are never included. Nor are answers that students were promised "

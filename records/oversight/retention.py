@@ -17,7 +17,7 @@ from people import audit
 from people.models import Action, Group, Organisation, Role, Staff
 from people.refusals import Invalid
 from records import visits
-from records.models import Client, FollowUp, Goal, RecordsRequest, Retention, Sitting, Visit
+from records.models import Client, FollowUp, Goal, RecordsRequest, Retention, Visit
 from records.oversight import clearing, erasing, scrubbing
 from records.oversight.requesting import held_students
 from sessions_app import fanout
@@ -47,13 +47,22 @@ def policy_of(actor: Staff) -> dict[str, int | None]:
 
 
 def preview(actor: Staff, policy: Policy) -> dict[str, Due]:
-    """What that policy would delete now."""
+    """What that policy would delete now, counting groups that its other rules would leave empty."""
     actor.require(Role.ADMIN)
-    found = {}
+    found: dict[str, Due] = {}
+    going: dict[str, QuerySet[Any]] = {
+        Kind.SESSIONS: Session.objects.none(),
+        Kind.THERAPY: Client.objects.none(),
+    }
     for kind, months in _checked(policy).items():
         if months:
-            count = _due(actor.organisation, kind, months).count()
-            found[kind] = Due(count, _older(actor.organisation, kind, months).count() - count)
+            older = _older(actor.organisation, kind, months)
+            if kind == Kind.GROUPS:
+                older = _groups(
+                    actor.organisation, _ago(months), going[Kind.SESSIONS], going[Kind.THERAPY]
+                )
+            going[kind] = _due(kind, older)
+            found[kind] = Due(count := going[kind].count(), older.count() - count)
     return found
 
 
@@ -77,7 +86,7 @@ def apply_policies() -> None:
 
 def _expire(organisation: Organisation, kind: str, months: Any) -> int:
     """A transaction for each record, so that games go on, and a hold placed meanwhile counts."""
-    count, due = 0, _due(organisation, kind, months)
+    count, due = 0, _due(kind, _older(organisation, kind, months))
     if kind == Kind.SESSIONS:
         due = due.filter(sequel=None)  # a continued game goes from its last day back
     while batch := list(due.values_list("pk", flat=True)[:BATCH]):
@@ -94,21 +103,26 @@ def _expire(organisation: Organisation, kind: str, months: Any) -> int:
     return count
 
 
+def _ago(months: int) -> datetime:
+    return timezone.now() - relativedelta(months=months)
+
+
 def _older(organisation: Organisation, kind: str, months: int) -> QuerySet[Any]:
-    return RULES[kind].older(organisation, timezone.now() - relativedelta(months=months))
+    return RULES[kind].older(organisation, _ago(months))
 
 
-def _due(organisation: Organisation, kind: str, months: int) -> QuerySet[Any]:
-    older = _older(organisation, kind, months)
+def _due(kind: str, older: QuerySet[Any]) -> QuerySet[Any]:
     held = older.model.objects.filter(**{f"{RULES[kind].students}__in": held_students()})
     due = older.exclude(pk__in=held.values("pk"))
-    if kind == Kind.SESSIONS:  # a later session of the same game replays from this one's log
-        chain = dict(due.exclude(sequel=None).values_list("pk", "sequel"))
-        ending = {*due.filter(sequel=None, continues__isnull=False).values_list("pk", flat=True)}
-        while joining := {pk for pk, sequel in chain.items() if sequel in ending} - ending:
-            ending |= joining
-        return due.exclude(pk__in=chain.keys() - ending)
-    return due
+    if kind not in (Kind.SESSIONS, Kind.WORDS):
+        return due
+    # A continued game replays from its earlier days and quotes them, so it goes as a whole.
+    gone = Q(sequel__cleared_at__isnull=False) if kind == Kind.WORDS else Q(pk=None)
+    waiting = dict(due.exclude(Q(sequel=None) | gone).values_list("pk", "sequel"))
+    ending = {*due.filter(continues__isnull=False).values_list("pk", flat=True)} - waiting.keys()
+    while joining := {pk for pk, sequel in waiting.items() if sequel in ending} - ending:
+        ending |= joining
+    return due.exclude(pk__in=waiting.keys() - ending)
 
 
 def _sessions(organisation: Organisation, before: datetime) -> QuerySet[Session]:
@@ -136,10 +150,14 @@ def _follow_ups(organisation: Organisation, before: datetime) -> QuerySet[Follow
     return FollowUp.objects.filter(owner__organisation=organisation, closed_at__lt=before)
 
 
-def _groups(organisation: Organisation, before: datetime) -> QuerySet[Group]:
-    unused = ~Exists(Session.objects.filter(group=OuterRef("pk")))
-    unmet = ~Exists(Sitting.objects.filter(group=OuterRef("pk")))
-    return organisation.groups.filter(unused, unmet, listed_at__lt=before, practice=False)
+def _groups(
+    organisation: Organisation, before: datetime, sessions_going: Any = (), files_going: Any = ()
+) -> QuerySet[Group]:
+    sessions = Session.objects.filter(group=OuterRef("pk")).exclude(pk__in=sessions_going)
+    met = Visit.objects.filter(sitting__group=OuterRef("pk")).exclude(client__in=files_going)
+    return organisation.groups.filter(
+        ~Exists(sessions), ~Exists(met), listed_at__lt=before, practice=False
+    )
 
 
 def _requests(organisation: Organisation, before: datetime) -> QuerySet[RecordsRequest]:

@@ -3,9 +3,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import models
+from django.utils import timezone
 
 from people.models import Student
-from sessions_app.models.session import Session
+from sessions_app.models.session import Session, Stage
 from sessions_app.models.table import Table
 
 
@@ -43,13 +44,22 @@ class Participant(models.Model):
 
     def spells(self) -> Iterator[tuple[int, list[str], float, float]]:
         """Each table that they sat at, their parts there, and from when until when."""
-        start = self.arrived_at.timestamp() if self.arrived_at else 0
+        arrived, until = self.arrived_at.timestamp() if self.arrived_at else 0, 0
         for stint in self.stints:
-            yield stint["table"], stint["roles"], start, stint["until"]
-            start = stint["until"]
+            start, until = stint.get("from", until or arrived), stint["until"]
+            yield stint["table"], stint["roles"], start, until
         if self.table:
             end = self.left_at.timestamp() if self.left_at else math.inf
-            yield self.table.number, [seat.role for seat in self.seats.all()], start, end
+            roles = [seat.role for seat in self.seats.all()]
+            yield self.table.number, roles, max(arrived, until), end
+
+    def end_spell(self) -> None:
+        """Before their table or parts change in play, so that each line stays with its speaker."""
+        if self.table and self.session.stage != Stage.OPEN:
+            *_earlier, (table, roles, start, end) = self.spells()
+            until = min(end, timezone.now().timestamp())
+            self.stints.append({"table": table, "roles": roles, "from": start, "until": until})
+            self.save(update_fields=["stints"])
 
     @property
     def device(self) -> "Device | None":

@@ -101,7 +101,8 @@ def test_an_organisation_can_have_every_report_submitted(teacher, reviewer):
 def test_a_therapy_groups_report_arrives_without_names(therapist, reviewer, browser_of):
     group = Therapy(therapist).open().start()
     groups.update_group(therapist, group.group.pk, name="Anxious Tuesdays")
-    group.move("gm", "scene", text="Ana Díaz drops the tray.")
+    Therapy(therapist, "Zed Quirk")
+    group.move("gm", "scene", text="Ana Díaz drops the tray on Zed.")
     group.end()
     assert "Díaz" in str(report_for(therapist, group.id))
     revision, client = (
@@ -111,7 +112,7 @@ def test_a_therapy_groups_report_arrives_without_names(therapist, reviewer, brow
     shown = [words(reviewer, revision, format) for format in FORMATS]
     shown += [client.get(page).text for page in ("/review/", f"/review/{revision.pk}/")]
     assert "drops the tray" in shown[-1]
-    for name in ("Ana ", "Díaz", "Ben", "Anxious", str(group.group.pk)):
+    for name in ("Ana ", "Díaz", "Ben", "Zed", "Anxious", str(group.group.pk)):
         assert not any(name in text for text in shown), name
     assert not deciding.queue(reviewer, group=str(group.group.pk))
 

@@ -1,3 +1,4 @@
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -13,10 +14,10 @@ from people.models import Student
 from people.refusals import Refused
 from records import caseload, documents, notes
 from records.models import Scrub
-from records.oversight import erasing, releasing, requesting, scrubbing
+from records.oversight import departures, erasing, releasing, requesting, scrubbing
 from sessions_app import moderating, playing, stages
 from sessions_app.log import history, scripting
-from tests.cast import Lesson, Suspects, Therapy, screen
+from tests.cast import Lesson, Suspects, Therapy, make_colleague, screen
 from tests.records.conftest import NAMES
 
 
@@ -194,3 +195,29 @@ def test_one_to_one_work_goes_whole_with_the_names_given_to_its_group_and_lead(t
         assert words not in everything_stored()
     assert report_for(therapist, alone.id).people == []
     assert not caseload.caseload(therapist)
+
+
+def test_their_name_leaves_reasons_and_requests_that_were_never_settled(child, admin, therapist):
+    requesting.open_request(admin, "emergency", name="Ana Díaz", reason="She was hurt.")
+    heir = make_colleague(admin, "heir", "therapist")
+    departures.transfer(
+        admin, therapist.pk, to=heir.pk, kinds=["therapy"], reason="Ana Díaz asked."
+    )
+    erasing.erase(admin, child.request("erasure").pk)
+    assert "Díaz" not in everything_stored()
+    assert "was hurt" not in everything_stored()
+
+
+def test_a_rename_does_not_slip_into_an_approved_revision_with_an_erasure(child, admin, reviewer):
+    lesson = child.lesson
+    deciding.decide(reviewer, submitting.submit(lesson.teacher, lesson.id).pk, approve=True)
+    caseload.groups.update_group(lesson.teacher, lesson.group.pk, name="Renamed")
+    erasing.erase(admin, child.request("erasure").pk)
+    assert [each.status for each in submitting.revisions_of(lesson.teacher, lesson.id)] == [
+        "waiting",
+        "approved",
+    ]
+    export = exporting.request_reviewed(reviewer, format="csv", status="approved")
+    exporting.make_export(export.pk)
+    with zipfile.ZipFile(exporting.finished_export(reviewer, export.pk).file.path) as bundle:
+        assert b"Approved" in bundle.read(*bundle.namelist())

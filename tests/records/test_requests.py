@@ -9,9 +9,10 @@ from people.models import Student
 from people.refusals import Invalid, Refused
 from records import notes
 from records.oversight import releasing, requesting
-from sessions_app import moderating, stages
+from sessions_app import attendance, moderating, seating, stages
 from tests.cast import Class, Lesson, make_colleague
 from tests.files import text_of
+from tests.records.conftest import NAMES
 
 ASKED = {"requester": "A parent", "due_on": date(2030, 1, 1)}
 
@@ -155,3 +156,31 @@ def test_a_hold_keeps_a_student_whom_a_teacher_removes(teacher, admin):
     requesting.close(admin, lifted.pk)
     groups.delete_group(teacher, group.pk)
     assert [student.name for student in Student.objects.all()] == ["Ana Díaz"]
+
+
+def test_a_line_stays_with_whoever_had_the_part_at_the_time(teacher, admin, wait):
+    lesson = Lesson(teacher, NAMES, relaxed=True).open().start()
+    lesson.move("gm", "scene")
+    lesson.move("romeo", "open", text="Her line.")
+    lesson.move("othello", "build", text="His line.")
+    wait(1)
+    for name, role in (("Ana", "othello"), ("Ben", "romeo")):
+        seating.seat(teacher, lesson.ref, lesson.participant(name).pk, [role])
+    wait(1)
+    lesson.move("othello", "build", text="Her later line.")
+    wait(1)
+    attendance.mark(teacher, lesson.id, lesson.participant("Ana").pk, "absent")
+    text = read(admin, requesting.open_request(admin, "copy", name="Ana Díaz", **ASKED))
+    assert ("Her line." in text, "Her later line." in text, "His line." in text) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_redactions_may_overlap_and_a_goal_that_is_left_out_is_not_named(child, admin):
+    request = child.request()
+    goal = next(p for p in releasing.preview(admin, request.pk).parts if p.key.startswith("goal"))
+    phrases = ["Her thought", "her thought, about"]
+    releasing.redact(admin, request.pk, redactions=phrases, left_out=[goal.key])
+    assert "Goal 1 The person" in read(admin, request)

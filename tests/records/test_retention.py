@@ -91,11 +91,13 @@ def test_a_game_that_was_continued_is_kept_as_long_as_its_last_day(teacher, admi
     second = first.continued().open()
     stages.start_play(teacher, second.id)
     stages.end_session(teacher, second.id)
-    assert retention.preview(admin, {"sessions": 1}) == {"sessions": Due(0, 1)}
+    kept = retention.preview(admin, {"sessions": 1, "words": 1, "groups": 1})
+    assert kept == {"sessions": Due(0, 1), "words": Due(0, 1), "groups": Due(0, 0)}
     apply(admin, sessions=1)
     assert Session.objects.count() == 2
     wait(MONTH)
-    assert retention.preview(admin, {"sessions": 1}) == {"sessions": Due(2, 0)}
+    going = retention.preview(admin, {"sessions": 1, "words": 1, "groups": 1})
+    assert going == {"sessions": Due(2, 0), "words": Due(2, 0), "groups": Due(1, 0)}
     retention.apply_policies()
     assert not Session.objects.exists()
 

@@ -85,8 +85,8 @@ class ReleaseForm(forms.Form):
 
 class PolicyForm(forms.Form):
     COUNTED_FROM = {
-        Retention.Kind.WORDS: _("From the session’s end. Attendance and the moves stay."),
-        Retention.Kind.SESSIONS: _("From the session’s end. Therapy notes stay."),
+        Retention.Kind.WORDS: _("From the game’s last session. Attendance and the moves stay."),
+        Retention.Kind.SESSIONS: _("From the game’s last session. Therapy notes stay."),
         Retention.Kind.THERAPY: _("From the client’s last session. Goals, marks and notes all go."),
         Retention.Kind.FOLLOW_UPS: _("From when it was closed."),
         Retention.Kind.GROUPS: _("From when a student was last added."),
