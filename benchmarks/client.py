@@ -13,22 +13,11 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin
 
+from benchmarks.moves import GAMES, random_move
 from benchmarks.server import AsideServer
 
-VOICES = ("romeo", "othello", "hamlet", "lady_macbeth", "falstaff")
+VOICES = GAMES["screwed"].seats
 ACCOUNT = {"email": "sample@example.org", "password": "a sample password"}
-WORDS = "maybe they are all looking at me so I should just ask wait leave laugh first".split()  # noqa: SIM905
-# Closing moves are rare, so that scenes fill up as they do in a classroom.
-WEIGHTS = {
-    "consequences": 0.6,
-    "abandon": 0.01,
-    "timeout": 0.05,
-    "end": 0,
-    "join": 0,
-    "no": 0.3,
-    "roll": 2,
-    "settle": 2,
-}
 
 _request_ids = itertools.count()
 
@@ -74,13 +63,19 @@ class School:
         self.call("POST", f"sessions/{session}/start/", roles=unheld)
         return session, keys
 
+    @property
+    def cookie(self) -> str:
+        return f"aside_staff={self.http.cookies['aside_staff']}"
+
     async def socket(self, path: str, cookie: str) -> ClientConnection:
-        return await connect(
-            self.server.url.replace("http", "ws") + path,
-            origin=Origin(self.server.url),
-            additional_headers={"Cookie": cookie},
-            proxy=None,
-        )
+        return await open_socket(self.server.url, path, cookie)
+
+
+async def open_socket(url: str, path: str, cookie: str, **more: Any) -> ClientConnection:
+    address, headers = url.replace("http", "ws") + path, {"Cookie": cookie}
+    return await connect(
+        address, origin=Origin(url), additional_headers=headers, proxy=None, **more
+    )
 
 
 class Table:
@@ -105,7 +100,7 @@ class Table:
 
     async def move(self) -> float:
         """Make one random legal move, and return the seconds until the sixth screen had it."""
-        move = random_move(self.random, self.offers, self.context)
+        move = random_move(self.random, GAMES["screwed"], self.offers, self.context)
         command = json.dumps(
             {"do": "move", "id": str(next(_request_ids)), "table": 1, "move": move}
         )
@@ -131,28 +126,3 @@ class Table:
         frame = msgspec.json.decode(frames["gm"])
         self.offers, self.context = frame["offers"], frame["context"]
         return frames
-
-
-def random_move(
-    chance: random.Random, offers: dict[str, list[str]], context: dict[str, int]
-) -> dict[str, Any]:
-    names = [name for name in offers if ":" not in name]
-    name = chance.choices(names, [WEIGHTS.get(name, 1) for name in names])[0]
-    seat = chance.choice(offers[name])
-    choices = [
-        key.removeprefix(f"{name}:")
-        for key, seats in offers.items()
-        if key.startswith(f"{name}:") and seat in seats
-    ]
-    move: dict[str, Any] = {"move": name, "by": seat, "context": context}
-    if name in ("scene", "open", "build", "challenge", "consequences"):
-        move["text"] = " ".join(chance.choices(WORDS, k=chance.randint(4, 18)))
-    if name == "challenge":
-        move["keep"] = [int(number) for number in choices if chance.random() < 0.5]
-    elif name == "object":
-        move["thought"] = int(chance.choice(choices))
-    elif name == "spend":
-        move["on"] = chance.choice(choices)
-    elif name == "side":
-        move["for"] = chance.random() < 0.5
-    return move

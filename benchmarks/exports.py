@@ -10,8 +10,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from benchmarks.client import WORDS, School, random_move
+from benchmarks.client import School
 from benchmarks.live import turn
+from benchmarks.moves import GAMES, WORDS, random_move
 from benchmarks.server import AsideServer
 
 STUDENTS, MOVES_A_TABLE, TURNS = 31, 80, 5
@@ -30,7 +31,9 @@ def hold_class(school: School, chance: random.Random) -> str:
     for number in {person["table"] for person in people}:
         table = school.call("GET", f"{session}/tables/{number}/")
         for _ in range(MOVES_A_TABLE):
-            move = random_move(chance, _by_move(table["offers"]), table["game"]["context"])
+            move = random_move(
+                chance, GAMES["screwed"], _by_move(table["offers"]), table["game"]["context"]
+            )
             table = school.call("POST", f"{session}/tables/{number}/moves/", **move)
     school.call("POST", f"{session}/stop/")
     for phase in school.call("GET", f"{session}/debrief/")["phases"][1:]:

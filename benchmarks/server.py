@@ -1,50 +1,39 @@
-"""A real `aside serve` on a loopback port of its own, for benchmarks and browser tests."""
+"""Real `aside` processes on loopback ports of their own, for benchmarks and tests."""
 
 import os
 import re
-import socket
 import subprocess
 import sys
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
 import httpx
 
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port: int = probe.getsockname()[1]
-        return port
+from benchmarks.services import accepts, eventually, free_port
 
 
-class AsideServer:
-    def __init__(self, folder: Path, env: Mapping[str, str] | None = None) -> None:
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.data = folder / "data"
-        self.output = folder / "output.txt"
+class AsideProcess:
+    """Processes in one folder share its data folder and its output."""
+
+    def __init__(self, folder: Path, env: Mapping[str, str] | None = None, *words: str) -> None:
+        self.data, self.output, self.words = folder / "data", folder / "output.txt", words
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("ASIDE_", "DJANGO_", "REDIS_", "EMAIL_"))
+            if not name.startswith(("ASIDE_", "DJANGO_", "REDIS_", "EMAIL_", "DATABASE_"))
         }
         self.env = {**inherited, "ASIDE_DATA": str(self.data), **(env or {})}
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "aside", "--no-browser", "--port", str(self.port)]
+        command = [sys.executable, "-m", "aside", *self.words]
         with self.output.open("a") as output:
             self.process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
-        deadline = time.monotonic() + 60
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                httpx.get(f"{self.url}/health", trust_env=False).raise_for_status()
-                return
-            except httpx.TransportError:
-                time.sleep(0.05)
-        self.kill()
-        raise RuntimeError(f"Aside did not start:\n{self.output.read_text()}")
+
+    def run(self, *words: object) -> subprocess.CompletedProcess[str]:
+        """Another command, with the same settings."""
+        command = [sys.executable, "-m", "aside", *map(str, words)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=600)
 
     def stop(self) -> int:
         self.process.terminate()
@@ -54,14 +43,35 @@ class AsideServer:
         self.process.kill()
         self.process.wait()
 
-    @property
-    def setup_link(self) -> str:
-        link: str = re.findall(r"http\S+/setup/\S+", self.output.read_text())[0]
-        return link
-
     def __enter__(self) -> Self:
         self.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+
+
+class AsideServer(AsideProcess):
+    def __init__(self, folder: Path, env: Mapping[str, str] | None = None) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        super().__init__(folder, env, "--no-browser", "--port", str(self.port))
+
+    def start(self) -> None:
+        super().start()
+        eventually(lambda: self._is_up() or self.process.poll() is not None, 120)
+        if self.process.poll() is not None:
+            raise RuntimeError(f"Aside did not start:\n{self.output.read_text()}")
+
+    def _is_up(self) -> bool:
+        try:
+            return (
+                accepts(self.port) and httpx.get(f"{self.url}/health", trust_env=False).is_success
+            )
+        except httpx.TransportError:
+            return False
+
+    @property
+    def setup_link(self) -> str:
+        link: str = re.findall(r"http\S+/setup/\S+", self.output.read_text())[0]
+        return link

@@ -1,5 +1,4 @@
 import os
-import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -12,12 +11,14 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
 from aside.providers import single_sign_on
+from benchmarks.services import PostgreSQL, find_program
 from people.models import Role
 from sessions_app import network
 from sessions_app.actors import SYSTEM
 from tests.cast import Lesson, make_colleague, make_staff
 from tests.provider import LocalProvider
 from web import idle
+from web.live import rooms
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -28,12 +29,34 @@ def program():
     """Finds a program that only some tests need. CI must have it."""
 
     def find(*names):
-        path = next(filter(None, map(shutil.which, names)), None)
+        path = next(filter(None, map(find_program, names)), None)
         if path is None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def postgresql(program):
+    program("initdb")
+    with PostgreSQL(durable=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def own_database(request):
+    """Gives a real server the settings for an empty database, of the kind that is being tested."""
+    if connection.vendor == "sqlite":
+        return dict
+    server = request.getfixturevalue("postgresql")
+    return lambda: {"DATABASE_URL": server.new_database()}
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if connection.vendor == "postgresql":
+        connection.settings_dict["PORT"] = request.getfixturevalue("postgresql").port
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +66,9 @@ def django_db_setup(django_db_setup, django_db_blocker):
         with django_db_blocker.unblock(), connection.cursor() as cursor:
             for table in ("people_auditentry", "people_auditlink"):
                 cursor.execute(f"DROP TRIGGER {table}_no_delete")
+    yield
+    with django_db_blocker.unblock():  # or the database is still in use
+        rooms.in_background(lambda: connection.close()).result()
 
 
 @pytest.fixture(autouse=True)

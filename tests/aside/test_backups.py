@@ -4,8 +4,6 @@ import json
 import os
 import re
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -18,11 +16,6 @@ from benchmarks.server import AsideServer
 from tests.cast import PASSWORD
 
 FILES = Path(__file__).with_name("files")
-
-
-def command(server, *words):
-    line = [sys.executable, "-m", "aside", *map(str, words)]
-    return subprocess.run(line, env=server.env, capture_output=True, text=True, timeout=120)
 
 
 def api_of(server, **credentials):
@@ -47,7 +40,7 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
             await table.connect()
             await play(table, 60)
         school.call("POST", f"sessions/{finished.session}/end/")
-        backing_up = asyncio.create_task(asyncio.to_thread(command, school.server, "backup", file))
+        backing_up = asyncio.create_task(asyncio.to_thread(school.server.run, "backup", file))
         await play(playing, 0, backing_up.done)
         assert backing_up.result().returncode == 0, backing_up.result().stderr
         await playing.close()
@@ -58,17 +51,17 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
         school = School(server)
         report, log = asyncio.run(back_up_during_play(school, file))
         original = {path: school.call("GET", path) for path in (report, log)}
-        assert "already running" in command(server, "restore", file, "--overwrite").stderr
+        assert "already running" in server.run("restore", file, "--overwrite").stderr
     assert os.name == "nt" or not file.stat().st_mode & 0o077
-    assert command(restored, "restore", file).returncode == 0
+    assert restored.run("restore", file).returncode == 0
     with restored:
         api = api_of(restored, **ACCOUNT)
         assert api.get(report).json() == original[report]
         lines = api.get(log).json()
         assert 60 < len(lines) < len(original[log])
         assert lines == original[log][: len(lines)]
-    assert "--overwrite" in command(restored, "restore", file).stderr
-    assert "before-restore" in command(restored, "restore", file, "--overwrite").stdout
+    assert "--overwrite" in restored.run("restore", file).stderr
+    assert "before-restore" in restored.run("restore", file, "--overwrite").stdout
 
 
 def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
@@ -93,7 +86,7 @@ def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
         assert before.execute(
             "SELECT count(*) FROM django_migrations WHERE app = 'people'"
         ).fetchone() == (1,)
-    assert command(elsewhere(tmp_path, "restored"), "restore", backup).returncode == 0
+    assert elsewhere(tmp_path, "restored").run("restore", backup).returncode == 0
     with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
         for change in ("DELETE FROM {}", "UPDATE {} SET id = id + 1000"):
             for table in ("people_auditentry", "people_auditlink"):
@@ -103,21 +96,19 @@ def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
 
 def test_what_is_not_a_backup_is_refused_and_the_operator_can_add_and_recover_accounts(tmp_path):
     server, file = AsideServer(tmp_path), tmp_path / "backup"
-    assert "nothing to back up" in command(server, "backup", file).stderr
+    assert "nothing to back up" in server.run("backup", file).stderr
     about = ("--admin", "Sample Admin", "--email", "admin@example.org", "--time-zone", "UTC")
-    link = re.search(
-        r"/password/\S+", command(server, "add-organisation", "Second", *about).stdout
-    )[0]
-    assert "already has an account" in command(server, "add-organisation", "Third", *about).stderr
-    assert "/password/" in command(server, "recover", "Admin@example.org").stdout
-    assert "couldn’t be written" in command(server, "backup", tmp_path / "missing/backup").stderr
-    command(server, "backup", file)
-    assert "already exists" in command(server, "backup", file).stderr
+    link = re.search(r"/password/\S+", server.run("add-organisation", "Second", *about).stdout)[0]
+    assert "already has an account" in server.run("add-organisation", "Third", *about).stderr
+    assert "/password/" in server.run("recover", "Admin@example.org").stdout
+    assert "couldn’t be written" in server.run("backup", tmp_path / "missing/backup").stderr
+    server.run("backup", file)
+    assert "already exists" in server.run("backup", file).stderr
     (tmp_path / "cut short").write_bytes(file.read_bytes()[:-9000])
     with closing(sqlite3.connect(file)) as database, database:
         database.execute("UPDATE django_migrations SET name = '9999_later' WHERE id = 1")
     for name, why in (("backup", "newer"), ("cut short", "backup"), ("nowhere", "can’t be read")):
-        refused = command(server, "restore", tmp_path / name, "--overwrite")
+        refused = server.run("restore", tmp_path / name, "--overwrite")
         assert (refused.returncode, why in refused.stderr, "Traceback" in refused.stderr) == (
             1,
             True,

@@ -1,28 +1,14 @@
 import os
 import socket
-import subprocess
 import sys
-import time
 
 import httpx
 import pytest
 import redis
 
 from benchmarks.client import School
-from benchmarks.server import AsideServer, free_port
-
-
-def eventually(check):
-    for _ in range(600):
-        if result := check():
-            return result
-        time.sleep(0.05)
-    pytest.fail("It never happened.")
-
-
-def accepts(host, port):
-    with socket.socket() as probe:
-        return probe.connect_ex((host, port)) == 0
+from benchmarks.server import AsideServer
+from benchmarks.services import Redis, accepts, eventually
 
 
 def export_pdf(school):
@@ -48,15 +34,15 @@ def test_it_starts_from_nothing_runs_tasks_and_stops_cleanly(tmp_path):
 def test_it_listens_beyond_this_computer_only_once_allowed_and_remembers(tmp_path):
     with AsideServer(tmp_path) as server:
         school = School(server)
-        assert not accepts("127.0.0.2", server.port)
+        assert not accepts(server.port, "127.0.0.2")
         school.call("PUT", "network/", open=True)
-        eventually(lambda: accepts("127.0.0.2", server.port))
+        eventually(lambda: accepts(server.port, "127.0.0.2"))
         server.kill()
         server.start()
-        eventually(lambda: accepts("127.0.0.2", server.port))
+        eventually(lambda: accepts(server.port, "127.0.0.2"))
         school.call("PUT", "network/", open=False)
         eventually(
-            lambda: not accepts("127.0.0.2", server.port) and accepts("127.0.0.1", server.port)
+            lambda: not accepts(server.port, "127.0.0.2") and accepts(server.port, "127.0.0.1")
         )
 
 
@@ -71,13 +57,7 @@ def test_a_port_in_use_gets_a_plain_message(tmp_path):
 
 
 def test_tasks_go_through_redis_when_it_is_configured(tmp_path, program):
-    port = free_port()
-    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as broker:
-        try:
-            eventually(lambda: accepts("127.0.0.1", port))
-            with AsideServer(tmp_path, {"REDIS_URL": f"redis://127.0.0.1:{port}"}) as server:
-                assert export_pdf(School(server)).startswith(b"%PDF")
-            assert redis.Redis("127.0.0.1", port).info("commandstats")["cmdstat_lpush"]["calls"]
-        finally:
-            broker.kill()
+    program("redis-server")
+    with Redis() as broker, AsideServer(tmp_path, {"REDIS_URL": broker.url}) as server:
+        assert export_pdf(School(server)).startswith(b"%PDF")
+        assert redis.from_url(broker.url).info("commandstats")["cmdstat_lpush"]["calls"]

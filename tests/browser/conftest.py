@@ -59,8 +59,8 @@ def device(chromium):
 
 
 @pytest.fixture
-def server(chromium, tmp_path):
-    with AsideServer(tmp_path) as running:
+def server(chromium, tmp_path, own_database):
+    with AsideServer(tmp_path, own_database()) as running:
         yield running
     assert "Traceback" not in running.output.read_text()
 

@@ -11,8 +11,8 @@ from benchmarks.server import AsideServer
 
 
 @pytest.fixture(scope="module")
-def school(tmp_path_factory):
-    with AsideServer(tmp_path_factory.mktemp("socket")) as server:
+def school(tmp_path_factory, own_database):
+    with AsideServer(tmp_path_factory.mktemp("socket"), own_database()) as server:
         yield School(server)
     assert "Traceback" not in server.output.read_text()
 

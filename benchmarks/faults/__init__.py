@@ -1,0 +1,1 @@
+"""Plays many tables while breaking the processes that it started, then looks for any loss."""
