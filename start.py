@@ -22,7 +22,9 @@ def install(target: str) -> None:
     print("Installing into .venv. This takes a minute, once.", file=sys.stderr)
     if not PYTHON.exists():
         venv.create(VENV, symlinks=os.name != "nt")
-    pip = [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
+    # .venv has no pip of its own, and may be what is running this.
+    python = sys._base_executable if Path(sys.prefix) == VENV else sys.executable  # type: ignore[attr-defined]
+    pip = [python, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
     if subprocess.call([*pip, "--constraint", pins.name, "--editable", target], cwd=ROOT):
         sys.exit("The install failed; pip's message is above.")
     receipt.touch()

@@ -48,4 +48,5 @@ def add_shared_parts(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for path in result["paths"].values():
         for operation in path.values():
             operation["responses"]["4XX"] = refusal
+            operation["responses"]["503"] = refusal | {"description": "The database is away"}
     return result

@@ -41,7 +41,8 @@ class Deployment(ExitStack):
         """Straight from the database, past every cache."""
         if self.scaled:
             with psycopg.connect(self.env["DATABASE_URL"]) as connection:
-                return connection.execute(sql).fetchall()
+                cursor = connection.execute(sql)
+                return cursor.fetchall() if cursor.description else []
         file = (self.webs[0].data / "aside.sqlite3").as_uri()
         with closing(sqlite3.connect(f"{file}?mode=ro", uri=True, timeout=20)) as database:
             return database.execute(sql).fetchall()

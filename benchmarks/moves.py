@@ -36,7 +36,7 @@ GAMES = {
         "the-family",
         ("p1", "p2", "p3", "p4", "p5"),
         "host",
-        {"abandon": 0.01, "pass": 0.1, "answer": 4, "agree": 0.4, "block": 0.2, "verdict": 0.1},
+        {"abandon": 0.01, "pass": 0.1, "answer": 4, "agree": 0.4, "block": 0.2, "verdict": 0.5},
     ),
 }
 # These would end the game, or change a set-up that is already done.
@@ -53,7 +53,7 @@ def random_move(
     offers: Offers,
     context: dict[str, int],
     *,
-    endless: bool = True,
+    endless: bool = False,
 ) -> dict[str, Any]:
     """The Thought Police ends within a few rounds, so an endless game stops short of a verdict."""
     never = (*_NEVER, "verdict") if endless else _NEVER

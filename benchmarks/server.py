@@ -35,6 +35,11 @@ class AsideProcess:
         command = [sys.executable, "-m", "aside", *map(str, words)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=600)
 
+    @property
+    def setup_link(self) -> str:
+        links: list[str] = re.findall(r"http\S+/setup/\S+", self.output.read_text())
+        return links[0] if links else ""
+
     def stop(self) -> int:
         self.process.terminate()
         return self.process.wait(timeout=30)
@@ -70,8 +75,3 @@ class AsideServer(AsideProcess):
             )
         except httpx.TransportError:
             return False
-
-    @property
-    def setup_link(self) -> str:
-        link: str = re.findall(r"http\S+/setup/\S+", self.output.read_text())[0]
-        return link

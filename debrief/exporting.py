@@ -33,7 +33,11 @@ from sessions_app.models import Stage
 logger = logging.getLogger(__name__)
 
 REQUESTS = Rate("export", per_minute=60)
-MOST_SESSIONS: dict[str, int] = {Export.Kind.GROUP: 250, Export.Kind.BUNDLE: 5_000}
+MOST_SESSIONS: dict[str, int] = {
+    Export.Kind.GROUP: 250,
+    Export.Kind.BUNDLE: 5_000,
+    Export.Kind.MOVES: 5_000,
+}
 KEPT_FOR = timedelta(days=1)
 PROGRESS_EVERY = timedelta(seconds=0.5)
 LOST_AFTER = {
@@ -69,9 +73,10 @@ def request_range(
     last_day: date,
     named: bool = True,
 ) -> Export:
-    """A group report, or a zip of session reports."""
-    if kind not in (Export.Kind.GROUP, Export.Kind.BUNDLE):
-        raise Invalid(_("Choose a group report or a zip of session reports."), "kind")
+    if kind not in MOST_SESSIONS:
+        raise Invalid(_("Choose a group report, a zip of session reports, or every move."), "kind")
+    if kind == Export.Kind.MOVES and format != Export.Format.CSV:
+        raise Invalid(_("Every move comes as CSV."), "format")
     check_range(actor, kind, group, first_day, last_day)
     extension = "zip" if kind == Export.Kind.BUNDLE else format
     name = file_name(extension, Export.Kind(kind).label, first_day, last_day)

@@ -1,6 +1,6 @@
 """What every game provides, and the types that all games share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
@@ -89,6 +89,16 @@ class Offer(Struct, frozen=True):
     choices: tuple[int | str, ...] = ()
 
 
+def by_move(offers: Iterable[Offer]) -> dict[str, list[str]]:
+    """Who may make each move, under "move" and under "move:choice"."""
+    found: dict[str, list[str]] = {}
+    for offer in offers:
+        found.setdefault(offer.move, []).append(offer.by)
+        for choice in offer.choices:
+            found.setdefault(f"{offer.move}:{choice}", []).append(offer.by)
+    return found
+
+
 class Timer(Struct, frozen=True):
     """The move to make if the table waits too long. A timer restarts when any field changes."""
 
@@ -160,7 +170,7 @@ class Game(Generic[State]):
 def _read(data: object, shape: Any, code: str) -> Any:
     try:
         return msgspec.convert(data, shape)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise Refusal(code, problem=str(error)) from error
 
 

@@ -21,6 +21,7 @@ from web import idle
 from web.live import rooms
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile("long", max_examples=2_000, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
@@ -133,9 +134,21 @@ def rolled_back():
 
     @contextmanager
     def block():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT array_agg(sequencename::text), array_agg(coalesce(last_value, 1)) "
+                    "FROM pg_sequences"
+                )
+                ids = cursor.fetchone()
         with transaction.atomic():
             yield
             transaction.set_rollback(True)
+        if connection.vendor == "postgresql":  # its sequences don't roll back
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT setval(s, n) FROM unnest(%s::regclass[], %s::bigint[]) AS _(s, n)", ids
+                )
 
     return block
 

@@ -1,9 +1,7 @@
-"""Every route, with its placeholders filled in from a real session."""
+"""Fills in any route's placeholders from a real session."""
 
 import re
 from datetime import date
-
-from django.urls import URLResolver, get_resolver
 
 from debrief import exporting
 from debrief.frameworks.authoring import copy_framework
@@ -14,14 +12,6 @@ from records.oversight import releasing, requesting
 from sessions_app import calendar, pairing
 from sessions_app.content import authoring
 from tests.cast import Therapy
-
-
-def routes(patterns=None, prefix="/"):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
-        else:
-            yield prefix + str(pattern.pattern), pattern.callback
 
 
 def therapy_records(therapist):

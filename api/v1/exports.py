@@ -37,8 +37,8 @@ class SessionOrderSerializer(NamingSerializer):
 
 
 class RangeOrderSerializer(SessionOrderSerializer):
-    kind = serializers.ChoiceField(["group", "bundle"])
-    group = serializers.UUIDField(default=None, help_text="A bundle may leave it out.")
+    kind = serializers.ChoiceField(["group", "bundle", "moves"])
+    group = serializers.UUIDField(default=None, help_text="Only a group report needs it.")
     first_day = serializers.DateField()
     last_day = serializers.DateField()
 
@@ -62,7 +62,7 @@ class SessionExports(APIView):
 class RangeExports(APIView):
     @extend_schema(request=RangeOrderSerializer, responses={202: ExportSerializer})
     def post(self, request: Request) -> Response:
-        """Ask for a group report, or a zip of session reports, over a range of dates."""
+        """Over a range of dates: a group report, a zip of session reports, or a CSV of moves."""
         fields = validated(RangeOrderSerializer, request)
         return Response(
             ExportSerializer(exporting.request_range(staff(request), **fields)).data, 202

@@ -1,8 +1,9 @@
-"""The sample school's therapy group: six weeks of sessions, marks and notes."""
+"""The sample school's therapy group: weekly sessions, marks and notes."""
 
 import random
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import cycle
 
 import time_machine
 
@@ -16,22 +17,31 @@ from sessions_app.content import library
 from sessions_app.models import Session
 
 CLIENTS = ("Ari Sample", "Bo Example", "Cleo Specimen", "Drew Placeholder")
-WEEKS = 6
 BASELINES: dict[str, float] = {"trials": 20, "count": 0, "rating": 2, "scaling": -2}
 
 
-def run_term(therapist: Staff, last_week: datetime) -> None:
-    chance, first_week = random.Random(0), last_week - timedelta(weeks=WEEKS - 1)
+def run_term(therapist: Staff, last_week: datetime, weeks: int = 6) -> None:
+    chance, first_week = random.Random(0), last_week - timedelta(weeks=weeks - 1)
     with time_machine.travel((first_week - timedelta(days=1)).timestamp(), tick=False):
         names = "\n".join(CLIENTS)
         group = groups.create_group(therapist, name="Thursday group", names=names, kind="therapy")
         _set_goals(therapist, last_week + timedelta(weeks=4))
-    for week, scenario in zip(range(WEEKS), library.built_in(), strict=False):
+    scenarios = [
+        each.id
+        for each in library.built_in().values()
+        if each.edition == "school" and each.game == "screwed"
+    ]
+    for week, scenario in zip(range(weeks), cycle(scenarios)):
         starts_at = first_week + timedelta(weeks=week)
         session = scheduling.schedule(
             therapist, group=group.pk, scenario=scenario, starts_at=starts_at
         )
-        hold(therapist, session, absent=week % 3 == 2, midway=partial(_observe, week, chance))
+        hold(
+            therapist,
+            session,
+            absent=week % 3 == 2,
+            midway=partial(_observe, week / (weeks - 1), chance),
+        )
         with time_machine.travel((starts_at + timedelta(hours=2)).timestamp(), tick=False):
             for note in notes.unsigned(therapist):
                 notes.save_draft(
@@ -39,7 +49,7 @@ def run_term(therapist: Staff, last_week: datetime) -> None:
                     note.pk,
                     assessment="Made up for the demo: the therapist writes this.",
                 )
-                if week < WEEKS - 1 or note.visit.client.student.name != CLIENTS[-1]:
+                if week < weeks - 1 or note.visit.client.student.name != CLIENTS[-1]:
                     notes.sign(therapist, note.pk)
     follow_ups.flag(therapist, student=group.students.all()[0].pk, text="Sample: ring home.")
 
@@ -57,9 +67,9 @@ def _set_goals(therapist: Staff, report_due: datetime) -> None:
             )
 
 
-def _observe(week: int, chance: random.Random, session: Session) -> None:
+def _observe(progress: float, chance: random.Random, session: Session) -> None:
     for goal in observing.goals_in(session):
-        for mark in _marks(goal, week / (WEEKS - 1), chance):
+        for mark in _marks(goal, progress, chance):
             observing.observe(session.facilitator, session.pk, goal.pk, mark)
 
 

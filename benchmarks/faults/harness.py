@@ -17,7 +17,7 @@ from benchmarks.faults.screens import Screen
 from benchmarks.moves import GAMES
 from games.scripts import Script, replay
 
-THINKING_SECONDS = 0.25
+THINKING_SECONDS, REPLAY_SECONDS = 0.25, 30
 
 
 class Loss(Exception):
@@ -110,7 +110,7 @@ class Harness:
             await asyncio.to_thread(web.start)
         await until(
             lambda: before == [s.showing() for s in self.screens if s.socket],
-            30,
+            REPLAY_SECONDS,
             "a log replays to something other than its screens",
         )
         for table in self.tables:

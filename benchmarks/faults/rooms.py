@@ -33,7 +33,9 @@ class Room:
         """Chosen from a screen that may be behind, so some moves are rightly refused."""
         frame = self.screens[self.game.host].frame
         if frame.get("offers"):
-            move = random_move(self.chance, self.game, frame["offers"], frame["context"])
+            move = random_move(
+                self.chance, self.game, frame["offers"], frame["context"], endless=True
+            )
             await self.send(self.screens[move["by"]], {"do": "move", "move": move})
 
     async def send(self, screen: Screen, command: dict[str, Any]) -> bool:

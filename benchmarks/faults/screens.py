@@ -32,7 +32,7 @@ class Screen:
             with suppress(*BROKEN):
                 if socket := self.socket:
                     await socket.send(json.dumps(command))
-                    answer = await asyncio.wait_for(reply, PATIENCE)
+                    answer: dict[str, Any] = await asyncio.wait_for(reply, PATIENCE)
                     if answer.get("code") not in ("retry", "too_fast"):
                         return answer
                     self.held_back += 1

@@ -67,7 +67,7 @@ def choose(actor: Staff, session_id: UUID, *, framework: str, short: bool = Fals
 def _checked(data: object) -> dict[str, object]:
     try:
         framework: Framework = cleaned(data, Framework)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise Invalid(_("Aside couldn’t read that framework (%s).") % error) from error
     for step in framework.phases:
         for question in step.questions:

@@ -23,6 +23,7 @@ class Export(models.Model):
         TAKE_HOME = "take_home", _("Take-home sheets")
         GROUP = "group", _("Group report")
         BUNDLE = "bundle", _("Session reports, zipped")
+        MOVES = "moves", _("Every move")
         REVIEWED = "reviewed", _("Submitted reports, zipped")
 
     class Format(models.TextChoices):

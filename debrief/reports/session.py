@@ -39,11 +39,8 @@ def report_for(actor: Actor, session_id: UUID, *, named: bool = True) -> Report:
     if named:
         return report
     session = get_session(actor, session_id)
-    students = unnaming.everyone_in(session.group)
-    order = [student.pk for student in students]
-    listed = session.participants.values_list("pk", "student")
-    numbers = {participant: order.index(student) + 1 for participant, student in listed}
-    return unnaming.without_names(report, numbers, unnaming.names_to_hide(session.group))
+    names = unnaming.names_to_hide(session.group)
+    return unnaming.without_names(report, unnaming.numbers_in(session), names)
 
 
 def session_document(report: Report) -> Document:

@@ -16,6 +16,7 @@ from debrief.views import AnswerView, PromptView
 from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
+from sessions_app.models import Session
 from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
@@ -28,6 +29,12 @@ def everyone_in(group: Group) -> list[Student]:
     """Past members too, in an order that has nothing to do with their names."""
     belongs = Q(groups=group) | Q(participations__session__group=group)
     return list(Student.objects.filter(belongs).distinct().order_by("pk"))
+
+
+def numbers_in(session: Session) -> dict[int, int]:
+    """The number that each participant is known by."""
+    order = {student.pk: n for n, student in enumerate(everyone_in(session.group), start=1)}
+    return {pk: order[student] for pk, student in session.participants.values_list("pk", "student")}
 
 
 def names_to_hide(group: Group) -> set[str]:
@@ -62,7 +69,6 @@ def masked(value: Shape, typed: Mask, worded: Mask) -> Shape:
 
 
 def without_names(report: Report, numbers: Mapping[int, int], names: Collection[str]) -> Report:
-    """`numbers` gives each participant the number to be known by."""
     typed, parts = mask_for(names), " ".join(person.roles for person in report.people).lower()
     worded = mask_for(names, but=EVERYDAY - set(re.findall(r"\w+", parts)))
     report = replace(masked(report, typed, worded), group=typed(report.group))

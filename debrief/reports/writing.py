@@ -1,8 +1,8 @@
 """Writes the file that an export asks for."""
 
 import zipfile
-from collections.abc import Callable, Iterable
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, TypeVar
 from uuid import UUID
 
 from django.http import Http404
@@ -12,6 +12,7 @@ from debrief.models import Export
 from debrief.reports.document import Document
 from debrief.reports.formats import RENDERERS
 from debrief.reports.group import build_group_report, group_document, held_between
+from debrief.reports.moves import write_moves
 from debrief.reports.session import report_for, session_document
 from debrief.reports.take_home import take_home_document
 from debrief.review import deciding
@@ -22,6 +23,7 @@ from sessions_app.log import store
 from sessions_app.models import Session
 
 NAME_LIMIT = 60  # characters; a file system counts bytes, and may allow only 255
+Item = TypeVar("Item")
 Progress = Callable[[int], object]
 Named = tuple[str, Document]
 
@@ -34,11 +36,13 @@ def file_name(extension: str, *parts: object) -> str:
 def write(export: Export, out: IO[bytes], progress: Progress) -> None:
     actor, sessions = export.requested_by, _sessions(export)
     if export.kind == Export.Kind.REVIEWED:
-        pinned = (_pinned(actor, revision_id) for revision_id in export.revisions)
-        _write_zip(export, out, progress, filter(None, pinned), len(export.revisions))
+        pinned = (_pinned(actor, each) for each in _counted(export.revisions, progress))
+        _write_zip(export, out, filter(None, pinned))
     elif export.kind == Export.Kind.BUNDLE:
-        current = (_current(export, session) for session in sessions)
-        _write_zip(export, out, progress, current, len(sessions))
+        current = (_current(export, each) for each in _one_by_one(actor, sessions, progress))
+        _write_zip(export, out, current)
+    elif export.kind == Export.Kind.MOVES:
+        write_moves(actor, _one_by_one(actor, sessions, progress), out, named=export.named)
     else:
         document = _document(export, progress)
         out.write(RENDERERS[export.format](document))
@@ -52,7 +56,21 @@ def _sessions(export: Export) -> list[Session]:
     if export.kind == Export.Kind.REVIEWED:
         return []
     held = held_between(export.requested_by, export.group_id, *export.days)
-    return list(held.prefetch_related("group"))
+    return list(held.prefetch_related("group", "facilitator", "held_by"))
+
+
+def _counted(items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+    for number, item in enumerate(items, start=1):
+        yield item
+        progress(100 * number // (len(items) + 1))
+
+
+def _one_by_one(actor: Staff, sessions: list[Session], progress: Progress) -> Iterator[Session]:
+    """Each is forgotten once it is written, so memory stays level."""
+    for session in _counted(sessions, progress):
+        yield session
+        auditing.record(actor, Action.SESSION_EXPORT, session)
+        store.forget(session.pk)
 
 
 def _document(export: Export, progress: Progress) -> Document:
@@ -70,8 +88,6 @@ def _document(export: Export, progress: Progress) -> Document:
 
 def _current(export: Export, session: Session) -> Named:
     report = report_for(export.requested_by, session.pk, named=export.named)
-    auditing.record(export.requested_by, Action.SESSION_EXPORT, session)
-    store.forget(session.pk)
     return f"{report.group} {report.title}", session_document(report)
 
 
@@ -85,12 +101,8 @@ def _pinned(actor: Staff, revision_id: str) -> Named | None:
     return name, stamped(revision)
 
 
-def _write_zip(
-    export: Export, out: IO[bytes], progress: Progress, documents: Iterable[Named], count: int
-) -> None:
-    """One report at a time, each forgotten once it is written, so memory stays level."""
+def _write_zip(export: Export, out: IO[bytes], documents: Iterable[Named]) -> None:
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as bundle:
         for number, (about, document) in enumerate(documents, start=1):
             name = file_name(export.format, f"{number:04}", document.day, about)
             bundle.writestr(name, RENDERERS[export.format](document))
-            progress(100 * number // (count + 1))

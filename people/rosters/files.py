@@ -19,6 +19,8 @@ from people.rosters.oneroster import join_oneroster
 
 # A OneRoster zip has a row per student, class and term.
 ENROLMENT_LIMIT = 20 * ROW_LIMIT
+# Tags and lines in an archive. Empty ones pack into nothing, yet take time and memory to read.
+PIECE_LIMIT = 1_500_000
 # Given every code page to choose from, a short list's José comes back as Josť.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -71,9 +73,10 @@ def _not_a_roster() -> Invalid:
 def _delimited(lines: list[str], separator: str, limit: int = ROW_LIMIT) -> Grid:
     try:
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
-        return grid_of(enumerate(rows, start=1), limit)
+        return grid_of((row for row in enumerate(rows, start=1) if any(row[1])), limit)
     except csv.Error as error:
-        raise Invalid(_("That list has a quotation mark that is never closed.")) from error
+        message = _("That list has a quotation mark that is never closed, or an endless line.")
+        raise Invalid(message) from error
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -110,6 +113,9 @@ def _unzipped(content: bytes) -> Grid:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
         raise Invalid(_("That unpacks to over 40 MB. Export just the names, one class at a time."))
+    parts = (archive.read(member) for member in archive.infolist())
+    if sum(part.count(mark) for part in parts for mark in (b"<", b"\n", b"\r")) > PIECE_LIMIT:
+        raise Invalid(_("That has too many cells. Export just the names, one class at a time."))
     members = {name.rpartition("/")[2].lower(): name for name in archive.namelist()}
     if "workbook.xml" in members:
         return _first_list(spreadsheets.xlsx(content))

@@ -37,18 +37,21 @@ def taken_back(lines: Sequence[Line]) -> set[int]:
     return undone
 
 
-def fold(snapshot: Snapshot, lines: Sequence[Line]) -> Iterator[tuple[Line, Snapshot]]:
-    """Each line that still stands, with the snapshot after it. Rewinds need the log from line 1."""
-    undone = taken_back(lines)
-    hidden = {
-        n for line in lines if isinstance(e := line.events[0], controls.Hidden) for n in e.lines
-    }
+def standing(lines: Sequence[Line]) -> Iterator[Line]:
+    """Without undone moves or hidden words. Rewinds need the log from line 1."""
+    undone, events = taken_back(lines), (line.events[0] for line in lines if not line.move)
+    hidden = {n for event in events if isinstance(event, controls.Hidden) for n in event.lines}
     for line in lines:
         if line.number not in undone:
-            if line.move and line.number in hidden:
-                line = line._replace(words=_masked(line.words))
-            snapshot = apply(snapshot, line)
-            yield line, snapshot
+            masked = line.move and line.number in hidden
+            yield line._replace(words=_masked(line.words)) if masked else line
+
+
+def fold(snapshot: Snapshot, lines: Sequence[Line]) -> Iterator[tuple[Line, Snapshot]]:
+    """Each line that still stands, with the snapshot after it."""
+    for line in standing(lines):
+        snapshot = apply(snapshot, line)
+        yield line, snapshot
 
 
 def apply(snapshot: Snapshot, line: Line) -> Snapshot:

@@ -121,13 +121,18 @@ def append(
 @transaction.atomic
 def append_moves(ref: TableRef, actor: Actor, moves: Iterable[Move]) -> None:
     """Several moves at once, for a caller that holds the session's lock."""
-    snapshot, now = read(ref), timezone.now()
+    snapshot = read(ref)
     for move in moves:
-        draft = draft_move(snapshot, move)
-        line = Line(snapshot.number + 1, now, draft.move, draft.events, draft.words or {})
-        insert_line(snapshot.table_id, line, draft, actor, None)
-        snapshot = folding.apply(snapshot, line)
+        snapshot = append_unchecked(snapshot, actor, move)
     fanout.announce(*ref)
+
+
+def append_unchecked(snapshot: Snapshot, actor: Actor, move: Move) -> Snapshot:
+    """It neither retries nor tells any screen."""
+    draft = draft_move(snapshot, move)
+    line = Line(snapshot.number + 1, timezone.now(), draft.move, draft.events, draft.words or {})
+    insert_line(snapshot.table_id, line, draft, actor, None)
+    return folding.apply(snapshot, line)
 
 
 def append_control(

@@ -11,13 +11,14 @@ from django.conf import settings
 from django.core.cache import cache
 
 from aside.asgi import application
+from benchmarks.routes import routes
 from debrief import leading
 from people import tokens
 from people.models import Role
 from records.oversight import departures
 from sessions_app import pairing
 from tests.cast import Lesson, make_colleague, make_staff
-from tests.routes import filler, routes
+from tests.routes import filler
 from web import identity, idle
 
 STAFF = {"owner", "colleague", "reviewer", "admin", "outsider"}

@@ -1,27 +1,18 @@
 import asyncio
-import gzip
-import json
 import os
 import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import httpx
 import pytest
 
 from aside import backups
-from benchmarks.client import ACCOUNT, School, Table
+from benchmarks.client import ACCOUNT, School
+from benchmarks.live.ours import AsideTable
+from benchmarks.moves import GAMES
 from benchmarks.server import AsideServer
-from tests.cast import PASSWORD
-
-FILES = Path(__file__).with_name("files")
-
-
-def api_of(server, **credentials):
-    api = httpx.Client(base_url=f"{server.url}/api/v1/", trust_env=False, timeout=60)
-    api.headers["Authorization"] = f"Token {api.post('tokens/', json=credentials).json()['token']}"
-    return api
+from tests.aside.released import api_of, check_it_is_whole, unpack_released_data
 
 
 def elsewhere(tmp_path, name):
@@ -33,9 +24,12 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
     async def play(table, moves, until=lambda: True):
         while table.moves < moves or not until():
             await table.move()
+            await asyncio.sleep(0.005)
 
     async def back_up_during_play(school, file):
-        finished, playing = Table(school, 1), Table(school, 2)
+        finished, playing = (
+            AsideTable(school, GAMES["screwed"], *school.start_session(), seed) for seed in (1, 2)
+        )
         for table in (finished, playing):
             await table.connect()
             await play(table, 60)
@@ -43,7 +37,8 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
         backing_up = asyncio.create_task(asyncio.to_thread(school.server.run, "backup", file))
         await play(playing, 0, backing_up.done)
         assert backing_up.result().returncode == 0, backing_up.result().stderr
-        await playing.close()
+        for table in (finished, playing):
+            table.close()
         return f"sessions/{finished.session}/report/", f"sessions/{playing.session}/tables/1/log/"
 
     file, restored = tmp_path / "the backup", elsewhere(tmp_path, "restored")
@@ -66,18 +61,9 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
 
 def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
     server = AsideServer(tmp_path)
-    server.data.mkdir()
-    with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
-        database.executescript(gzip.decompress((FILES / "0.1.sql.gz").read_bytes()).decode())
-    expected = json.loads(gzip.decompress((FILES / "0.1.json.gz").read_bytes()))
+    unpack_released_data(server)
     with server:
-        api = api_of(server, email="teacher@example.org", password=PASSWORD)
-        for session, report in expected["reports"].items():
-            assert api.get(f"sessions/{session}/report/").json() == report
-        for note, text in expected["notes"].items():
-            assert api.get(f"notes/{note}/").json()["text"] == text
-        totals = api.get("overview.json?first_day=2026-12-01&last_day=2026-12-31").json()
-        assert list(totals["months"][0].values()) == ["2026-12", 3, 30, 15, 0]
+        check_it_is_whole(server)
         server.stop()
         server.start()
     (backup,) = (server.data / "backups").iterdir()

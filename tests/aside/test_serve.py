@@ -14,9 +14,7 @@ from benchmarks.services import Redis, accepts, eventually
 def export_pdf(school):
     session, _keys = school.start_session()
     school.call("POST", f"sessions/{session}/stop/")
-    export = school.call("POST", f"sessions/{session}/exports/", format="pdf")["id"]
-    eventually(lambda: school.call("GET", f"exports/{export}/")["status"] == "done")
-    return school.http.get(f"/api/v1/exports/{export}/file/").content
+    return school.export(f"sessions/{session}/exports/", format="pdf")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and permissions")

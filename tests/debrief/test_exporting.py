@@ -12,10 +12,10 @@ from debrief import exporting
 from debrief.models import Export
 from debrief.reports.formats import RENDERERS
 from people.refusals import Invalid, Refused
-from sessions_app import attendance, stages
-from sessions_app.log import store
+from sessions_app import attendance, moderating, playing, stages
+from sessions_app.log import history, store
 from tests.cast import Lesson
-from tests.files import FORMATS, text_of
+from tests.files import FORMATS, csv_rows, text_of
 
 
 @pytest.fixture
@@ -114,3 +114,30 @@ def test_files_are_deleted_after_a_day(finished, exported, wait):
     wait(25 * 3600)
     exporting.delete_expired()
     assert not path.exists()
+
+
+def test_the_csv_of_moves_agrees_with_the_log_and_leaves_out_what_was_undone_or_hidden(
+    lesson, made
+):
+    teacher, today = lesson.teacher, timezone.now().date()
+    lesson.play_scene().move("gm", "scene", text="=Ben looks up.")
+    playing.undo(teacher, lesson.ref, lesson.move("Ana", "open", text="Taken back").number)
+    moderating.hide_line(teacher, lesson.ref, lesson.move("Cy", "open", text="An insult").number)
+    stages.end_session(teacher, lesson.id)
+
+    def rows(**more):
+        days = {"first_day": today - timedelta(days=1), "last_day": today + timedelta(days=1)}
+        order = {"kind": "moves", "format": "csv", "group": None, **days, **more}
+        return csv_rows(made(exporting.request_range(teacher, **order)))
+
+    log = [line for line in history.read_log(teacher, lesson.ref) if line.move]
+    assert [(r["line"], r["move"], r["voice"], r["entered_by"]) for r in rows()] == [
+        (str(line.number), line.move, line.seat, line.entered_by) for line in log
+    ]
+    assert [row["text"] for row in rows()][-3:] == ["'=Ben looks up.", "(hidden)", ""]
+    assert {row["text_is"] for row in rows() if row["text"]} == {"fiction, in role"}
+    assert rows()[0]["time"] == f"{log[0].at.astimezone(teacher.organisation.zone):%F %T}"
+    assert "Ben" not in str(rows(named=False))
+    assert rows(named=False)[1]["entered_by"].startswith("Student ")
+    with pytest.raises(Invalid, match="CSV"):
+        rows(format="pdf")

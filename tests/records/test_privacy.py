@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
+from benchmarks.routes import routes
 from debrief.reports.formats import RENDERERS
 from debrief.reports.session import report_for, session_document
 from people import groups
@@ -15,7 +16,6 @@ from sessions_app import pairing
 from sessions_app.actors import SharedScreen
 from tests.cast import Lesson, Therapy, make_colleague, screen
 from tests.files import text_of
-from tests.routes import routes
 
 
 def test_a_colleague_sees_the_same_whether_or_not_a_student_is_in_therapy(

@@ -1,7 +1,8 @@
 import pytest
 
+from benchmarks.routes import routes
 from tests.cast import PASSWORD
-from tests.routes import filler, routes
+from tests.routes import filler
 
 PAGES = [
     route

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchmarks.routes import routes
 from debrief.reports.formats import RENDERERS
 from debrief.reports.session import report_for, session_document
 from people.tokens import issue_token
@@ -11,7 +12,6 @@ from sessions_app import playing, stages
 from sessions_app.actors import SharedScreen
 from sessions_app.log import store
 from tests.cast import Suspects, screen
-from tests.routes import routes
 
 pytestmark = pytest.mark.usefixtures("wait")
 

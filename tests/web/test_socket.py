@@ -4,10 +4,10 @@ import json
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
 from benchmarks.client import School
 from benchmarks.server import AsideServer
+from tests.sockets import frame_where, open_socket
 
 
 @pytest.fixture(scope="module")
@@ -15,20 +15,6 @@ def school(tmp_path_factory, own_database):
     with AsideServer(tmp_path_factory.mktemp("socket"), own_database()) as server:
         yield School(server)
     assert "Traceback" not in server.output.read_text()
-
-
-def open_socket(school, path, cookie, origin=None):
-    url = school.server.url
-    headers = {"Cookie": cookie}
-    return connect(
-        f"ws{url[4:]}{path}", origin=origin or url, additional_headers=headers, proxy=None
-    )
-
-
-def frame_where(socket, wanted):
-    while not wanted(frame := json.loads(socket.recv(timeout=20))):
-        pass
-    return frame
 
 
 def test_only_our_own_pages_with_the_right_cookie_get_a_socket(school):
@@ -41,13 +27,13 @@ def test_only_our_own_pages_with_the_right_cookie_get_a_socket(school):
         (f"/sessions/{session}/run/live", seat, None),
         ("/groups/", staff, None),
     ):
-        with pytest.raises(InvalidStatus), open_socket(school, path, cookie, origin):
+        with pytest.raises(InvalidStatus), open_socket(school.server.url, path, cookie, origin):
             pass
 
 
 def test_a_move_through_the_api_reaches_a_socket_with_only_what_changed(school):
     session, keys = school.start_session()
-    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+    with open_socket(school.server.url, "/play/live", f"aside_seat={keys['romeo']}") as socket:
         assert "seats" in json.loads(socket.recv())["regions"]
         school.call(
             "POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene", text="Rain."
@@ -61,9 +47,9 @@ def test_a_move_through_the_api_reaches_a_socket_with_only_what_changed(school):
 def test_the_clock_moves_without_being_asked(school):
     session, keys = school.start_session()
     school.call("PUT", f"sessions/{session}/tables/1/pace/", opening_seconds=1)
-    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+    with open_socket(school.server.url, "/play/live", f"aside_seat={keys['romeo']}") as socket:
         school.call("POST", f"sessions/{session}/tables/1/moves/", by="gm", move="scene")
-        frame = frame_where(socket, lambda frame: frame["regions"].get("ending"))
+        frame = frame_where(socket, lambda frame: frame.get("regions", {}).get("ending"))
     assert "frozen" in frame["regions"]["ending"]
 
 
@@ -84,7 +70,7 @@ def test_the_clock_moves_without_being_asked(school):
 )
 def test_a_bad_frame_gets_a_sentence_and_the_socket_carries_on(school, raw):
     _session, keys = school.start_session()
-    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+    with open_socket(school.server.url, "/play/live", f"aside_seat={keys['romeo']}") as socket:
         socket.send(raw)
         assert frame_where(socket, lambda frame: "reply" in frame)["reply"]["error"].endswith(".")
         socket.send('{"id": "2", "do": "sync"}')
@@ -95,7 +81,7 @@ def test_a_removed_device_is_told_and_cut_off(school):
     session, keys = school.start_session()
     people = school.call("GET", f"sessions/{session}/participants/")
     device = next(person for person in people if person["roles"] == ["romeo"])["devices"][0]["id"]
-    with open_socket(school, "/play/live", f"aside_seat={keys['romeo']}") as socket:
+    with open_socket(school.server.url, "/play/live", f"aside_seat={keys['romeo']}") as socket:
         socket.recv()
         school.http.delete(f"/api/v1/sessions/{session}/devices/{device}/")
         frame_where(socket, lambda frame: frame["stage"] == "gone")

@@ -35,6 +35,7 @@ class Frame(Struct, omit_defaults=True):
     regions: dict[str, str] = {}  # HTML by element id; a socket is sent only what changed
     timers: dict[str, Reading | None] = {}
     table: int | None = None
+    line: int = 0  # the last in its log
     roles: list[str] = []  # the seats that this screen may move for
     offers: dict[str, list[str]] = {}  # who may make each move now, by "move" and "move:choice"
     host: str | None = None

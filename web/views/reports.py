@@ -1,5 +1,5 @@
 from datetime import date
-from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.http import FileResponse, HttpResponse
@@ -75,9 +75,13 @@ def over_dates(request: StaffRequest) -> HttpResponse:
         found = build_group_report(actor, group, first_day, last_day, named=named)
         return group_document(actor, found)
 
+    def order(format: str, **wanted: Any) -> Export:
+        format = Export.Format.CSV if kind == Export.Kind.MOVES else format
+        return exporting.request_range(actor, kind=kind, format=format, **wanted)
+
     if kind == "read":
         document = submit(form, read)
-    elif export := submit(form, partial(exporting.request_range, kind=kind), actor):
+    elif export := submit(form, order):
         return _await(export)
     exports = actor.exports.filter(kind__in=exporting.MOST_SESSIONS)[: 3 * RECENT_EXPORTS]
     context = {"form": form, "report": document, "exports": list(exports)}

@@ -5,6 +5,8 @@ import io
 
 from debrief.reports.document import Cell, Document, Sheet
 
+ENCODING = "utf-8-sig"  # Excel needs the byte-order mark for accents
+
 
 def render_csv(document: Document) -> bytes:
     return sheets_as_csv(document.sheets)
@@ -15,11 +17,11 @@ def sheets_as_csv(sheets: list[Sheet]) -> bytes:
     out = io.StringIO()
     writer = csv.DictWriter(out, list(dict.fromkeys(column for row in rows for column in row)))
     writer.writeheader()
-    writer.writerows({column: _inert(value) for column, value in row.items()} for row in rows)
-    return out.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark for accents
+    writer.writerows({column: inert(value) for column, value in row.items()} for row in rows)
+    return out.getvalue().encode(ENCODING)
 
 
-def _inert(value: Cell) -> Cell:
+def inert(value: Cell) -> Cell:
     """Stops a spreadsheet from running someone's words as a formula."""
     risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if risky else value

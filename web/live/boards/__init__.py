@@ -7,6 +7,7 @@ beside it, and a screen shows just the controls that are on offer to the seat th
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from games.contract import by_move
 from games.registry import part_for
 from sessions_app.log.snapshot import Snapshot
 from web.live.drawing import Pen, macros
@@ -16,12 +17,7 @@ class Board:
     def __init__(self, table: Snapshot, now: datetime, draw: Pen) -> None:
         view, due, warning = table.view(), table.countdown(now), table.warning(now)
         self.context: dict[str, int] = view.context
-        self.offers: dict[str, list[str]] = {}
-        for offer in table.offers(now):
-            self.offers.setdefault(offer.move, []).append(offer.by)
-            for choice in offer.choices:
-                self.offers.setdefault(f"{offer.move}:{choice}", []).append(offer.by)
-        self.student_offers = self.offers
+        self.offers = self.student_offers = by_move(table.offers(now))
         if withheld := table.lesson.facilitator_moves:
             self.student_offers = {
                 move: seats for move, seats in self.offers.items() if move not in withheld

@@ -20,6 +20,7 @@ from web.live.picture import Picture, Regions
 def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: datetime) -> None:
     assert frame.table
     table = picture.table(frame.table)
+    frame.line = table.number
     pen, clock = picture.pen(table), macros("live/clock.html")
     frame.regions |= picture.once(
         (actor, frame.table), lambda: _surround(picture, session, table, actor)

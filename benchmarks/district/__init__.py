@@ -1,0 +1,1 @@
+"""Times every page, API read, export and command on a school and on a district."""

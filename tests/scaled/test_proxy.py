@@ -1,0 +1,78 @@
+"""The compose file's commands and settings, as plain processes behind its own Caddyfile."""
+
+import json
+import ssl
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from benchmarks.client import School
+from benchmarks.server import AsideProcess
+from benchmarks.services import PostgreSQL, Redis, accepts, eventually, free_port
+from tests.sockets import frame_where, open_socket
+
+ROOT = Path(__file__).parents[2]
+SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+
+
+@pytest.fixture
+def site(tmp_path, program):
+    port, ports = free_port(), {name: free_port() for name in SERVICES if name.startswith("web")}
+    with ExitStack() as running:
+        here = {
+            "ASIDE_PUBLIC_URL": f"https://localhost:{port}",
+            "DATABASE_URL": running.enter_context(PostgreSQL()).new_database(),
+            "REDIS_URL": running.enter_context(Redis()).url,
+        }
+        processes = {}
+        for name, service in SERVICES.items():
+            if "build" in service:
+                assert here.keys() <= service["environment"].keys()
+                env = service["environment"] | here | {"ASIDE_PORT": str(ports.get(name, 1))}
+                process = AsideProcess(tmp_path, env, *service["command"])
+                processes[name] = running.enter_context(process)
+        eventually(lambda: all(map(accepts, ports.values())), 120)
+
+        upstreams = SERVICES["proxy"]["environment"]["UPSTREAMS"]
+        for name, own in ports.items():
+            upstreams = upstreams.replace(f"{name}:8000", f"127.0.0.1:{own}")
+        env = {"SITE": f"localhost:{port}", "UPSTREAMS": upstreams, "HOME": str(tmp_path)}
+        env |= {"BIND": "127.0.0.1", "AUTO_HTTPS": "disable_redirects"}  # or it takes port 80
+        log = running.enter_context((tmp_path / "proxy.txt").open("w"))
+        command = [program("caddy"), "run", "--config", ROOT / "Caddyfile"]
+        proxy = running.enter_context(subprocess.Popen(command, env=env, stderr=log))
+        running.callback(proxy.kill)
+        eventually(lambda: accepts(port) and list(tmp_path.rglob("localhost.json")))
+        yield SimpleNamespace(
+            url=here["ASIDE_PUBLIC_URL"],
+            setup_link=eventually(lambda: processes["web-1"].setup_link),
+            trust=ssl.create_default_context(cafile=next(tmp_path.rglob("root.crt"))),
+            webs=[processes[name] for name in ports],
+        )
+
+
+def test_a_lesson_runs_over_https_and_outlives_either_web_process(site, tmp_path):
+    school = School(site, verify=site.trust)
+    page = school.http.get("/")
+    assert page.status_code == 200
+    assert "max-age" in page.headers["Strict-Transport-Security"]
+    assert all(cookie.secure for cookie in school.http.cookies.jar)
+
+    session, _keys = school.start_session()
+    run = f"/sessions/{session}/run/live"
+    site.webs[0].kill()
+    with open_socket(site.url, run, school.cookie, ssl=site.trust) as socket:
+        move = {"by": "gm", "move": "scene", "text": "Rain."}
+        socket.send(json.dumps({"id": "1", "do": "move", "move": move}))
+        assert frame_where(socket, lambda frame: "reply" in frame)["reply"] == {"id": "1"}
+    school.call("POST", f"sessions/{session}/stop/")
+    assert b"Rain." in school.export(f"sessions/{session}/exports/", format="csv")
+
+    site.webs[1].kill()
+    assert school.http.get("/password/a-private-link/").is_server_error
+    eventually(lambda: "http.log.error" in (tmp_path / "proxy.txt").read_text())
+    assert "a-private-link" not in (tmp_path / "proxy.txt").read_text()
