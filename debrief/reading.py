@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db.models import F
+from django.db.models import F, QuerySet, UUIDField
 from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
@@ -27,6 +27,7 @@ from debrief.views import (
     PromptView,
 )
 from people.models import Action
+from people.prepared import prepared
 from sessions_app import auditing
 from sessions_app.access import get_session, is_facilitator
 from sessions_app.actors import Actor, Player
@@ -102,18 +103,32 @@ def outline(session: Session) -> DebriefView:
 
 
 def responses(session: Session) -> Responses:
+    return Responses(
+        [Written(*row) for row in _written(session.pk)],
+        dict(_hands(session.pk)),
+        {(position, person) for position, person in _ready(session.pk)},
+    )
+
+
+@prepared(UUIDField)
+def _written(session_id: UUID) -> QuerySet[Any, Any]:
     whose = (F(field).asc(nulls_first=True) for field in ("table__number", "participant__name"))
     order: tuple[Any, ...] = (*whose, "-scribed", "sitting")
-    rows = Answer.objects.filter(prompt__debrief__session=session).order_by(*order).values_list(
+    return Answer.objects.filter(prompt__debrief__session=session_id).order_by(*order).values_list(
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",
     )  # fmt: skip
-    ready = Phase.objects.filter(debrief__session=session, ready__isnull=False)
-    return Responses(
-        [Written(*row) for row in rows],
-        dict(Prompt.objects.filter(debrief__session=session).values_list("pk", "hands")),
-        set(ready.values_list("position", "ready")),
-    )
+
+
+@prepared(UUIDField)
+def _hands(session_id: UUID) -> QuerySet[Any, Any]:
+    return Prompt.objects.filter(debrief__session=session_id).values_list("pk", "hands")
+
+
+@prepared(UUIDField)
+def _ready(session_id: UUID) -> QuerySet[Any, Any]:
+    ready = Phase.objects.filter(debrief__session=session_id, ready__isnull=False)
+    return ready.values_list("position", "ready")
 
 
 def for_facilitator(outline: DebriefView, responses: Responses) -> DebriefView:

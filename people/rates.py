@@ -1,6 +1,7 @@
 """Limits on how often something may be tried."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 from django.core.cache import cache
 from django.utils.translation import gettext as _
@@ -17,14 +18,30 @@ class Rate:
         if cache.get(f"{self.name}:{who}", 0) >= self.per_minute:
             raise self._refusal()
 
-    def count(self, who: object) -> None:
+    def count(self, who: object, tries: int = 1) -> None:
         key = f"{self.name}:{who}"
         try:
-            tries = cache.incr(key)
+            total = cache.incr(key, tries)
         except ValueError:
-            tries = 1 if cache.add(key, 1, timeout=60) else cache.incr(key)
-        if tries > self.per_minute:
+            total = tries if cache.add(key, tries, timeout=60) else cache.incr(key, tries)
+        if total > self.per_minute:
             raise self._refusal()
 
     def _refusal(self) -> TooFast:
         return TooFast(_("That was too many tries in a row. Wait a minute, then try again."))
+
+
+@dataclass(frozen=True)
+class CoarseRate(Rate):
+    """Adds up twenty tries at a time, since telling Redis of each would slow every move."""
+
+    STEP, REMEMBERED = 20, 20_000
+    _untold: Counter[object] = field(default_factory=Counter)
+
+    def count(self, who: object, tries: int = 1) -> None:
+        if len(self._untold) > self.REMEMBERED:
+            self._untold.clear()
+        self._untold[who] += tries
+        if self._untold[who] >= self.STEP:
+            super().count(who, self.STEP)  # after a refusal, the next try comes here too
+            del self._untold[who]

@@ -1,13 +1,16 @@
 """Fetches a session for an actor. Someone else's session does not exist."""
 
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet, UUIDField
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from people.models import Staff
+from people.prepared import prepared
 from people.refusals import Refused
 from sessions_app.actors import Actor, Paired, Player, SharedScreen
 from sessions_app.log.snapshot import Snapshot
@@ -19,6 +22,12 @@ def get_session(actor: Actor, session_id: UUID, *, lock: bool = False) -> Sessio
     if lock:
         sessions = sessions.select_for_update(of=["self"])
     return get_object_or_404(sessions, pk=session_id)
+
+
+@prepared(UUIDField)
+def lock_session(session_id: UUID) -> QuerySet[Any, Any]:
+    """Until the transaction ends, for a caller that needs nothing from the row."""
+    return Session.objects.filter(pk=session_id).select_for_update().values_list("pk")
 
 
 def run_session(actor: Actor, session_id: UUID, *stages: Stage, lock: bool = True) -> Session:

@@ -1,22 +1,34 @@
 """Tells open screens that something changed, and only once it is on disk."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery, UUIDField
 
+from people.prepared import prepared
 from sessions_app.models import Entry, Pulse, Table
 
 
 class Change(NamedTuple):
     session_id: UUID
     table: int | None = None  # set when nothing changed but that table's log
-    # Set when only answers changed, or who is online: the facilitator's concern, and that table's.
+    # Set when only answers changed, or who has joined: the facilitator's concern, and that table's.
     answers: bool = False
+
+    @property
+    def is_a_line(self) -> bool:
+        return self.table is not None and not self.answers
+
+
+class Progress(NamedTuple):
+    """Numbers that grow with each kind of change, which is how one that went untold is found."""
+
+    changes: int
+    answers: int
+    lines: dict[int, int]  # each table's last
 
 
 _listeners: list[Callable[[Change], None]] = []
@@ -28,10 +40,11 @@ def listen(listener: Callable[[Change], None]) -> None:
 
 
 def announce(session_id: UUID, table: int | None = None, *, answers: bool = False) -> None:
-    if settings.SCALED and (answers or table is None):
+    change = Change(session_id, table, answers)
+    if not change.is_a_line:
         counter = "answers" if answers else "changes"
         Pulse.objects.filter(session=session_id).update(**{counter: F(counter) + 1})
-    transaction.on_commit(partial(tell, Change(session_id, table, answers)))
+    transaction.on_commit(partial(tell, change))
 
 
 def tell(change: Change) -> None:
@@ -40,19 +53,30 @@ def tell(change: Change) -> None:
         listener(change)
 
 
-def progress(session_ids: Collection[UUID]) -> dict[Change, int]:
-    """A number for each kind of change, which grows with it: how one that went untold is found."""
+def progress(session_ids: Collection[UUID] | QuerySet[Any, Any]) -> dict[UUID, Progress]:
+    return _gathered(_rows(session__in=session_ids))
+
+
+def progress_of(session_id: UUID) -> Progress | None:
+    """None if it has not been opened, or has been deleted."""
+    return _gathered(_rows_of(session_id)).get(session_id)
+
+
+def _rows(**which: object) -> QuerySet[Any, Any]:
     last_line = Entry.objects.filter(table=OuterRef("pk")).order_by("-number").values("number")[:1]
-    rows = Table.objects.filter(session__in=session_ids).values_list(
-        "session",
-        "number",
-        Subquery(last_line),
-        "session__pulse__changes",
-        "session__pulse__answers",
+    pulse = "session__pulse__changes", "session__pulse__answers"
+    return Table.objects.filter(**which).values_list(
+        "session", *pulse, "number", Subquery(last_line)
     )
-    found = {}
-    for session_id, table, line, changes, answers in rows:
-        found[Change(session_id)] = changes
-        found[Change(session_id, table)] = line
-        found[Change(session_id, table, answers=True)] = answers
+
+
+@prepared(UUIDField)
+def _rows_of(session_id: UUID) -> QuerySet[Any, Any]:
+    return _rows(session=session_id)
+
+
+def _gathered(rows: Iterable[Any]) -> dict[UUID, Progress]:
+    found: dict[UUID, Progress] = {}
+    for session_id, changes, answers, table, line in rows:
+        found.setdefault(session_id, Progress(changes, answers, {})).lines[table] = line
     return found

@@ -1,22 +1,34 @@
 """From a join code to a device that speaks for one student."""
 
 import secrets
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import (
+    CharField,
+    DateTimeField,
+    Exists,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    UUIDField,
+)
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from people.prepared import prepared
 from people.rates import Rate
 from people.refusals import Invalid, Refused
 from sessions_app import attendance, codes, fanout
-from sessions_app.access import get_session, run_session
+from sessions_app.access import lock_session, run_session
 from sessions_app.actors import SYSTEM, Actor, Player
 from sessions_app.log import store
+from sessions_app.log.controls import SeatsChanged
+from sessions_app.log.snapshot import TableRef
 from sessions_app.models import LIVE, Device, Participant, Session, Stage
 
 # A session that nobody ends must not go on showing names to whoever has its code.
@@ -32,67 +44,56 @@ class Name(NamedTuple):
     id: int
     name: str
     free: bool
+    table: int | None
+    rival: int | None  # a device that is already waiting for it
 
 
 class Invitation(NamedTuple):
-    session: Session
+    session_id: UUID
     names: list[Name]  # just one for a personal code
 
 
 def look_up(code: str, address: str) -> Invitation:
     WRONG_CODES.check(address)
-    code = codes.as_typed(code)
-    # After the lobby a name may come with a secret or private answers, so it stays held.
-    holding = Device.objects.filter(
-        Q(status=Device.Status.ACTIVE) | ~Q(participant__session__stage=Stage.OPEN),
-        participant=OuterRef("pk"),
-    ).exclude(status=Device.Status.LAPSED)
-    sessions = Session.objects.filter(code=code)
-    listed = list(
-        Participant.objects.filter(Q(code=code) | Q(session__in=sessions))
-        .annotate(held=Exists(holding) | Q(absent=True) | Q(left_at__isnull=False))
-        .values_list("session", "pk", "name", "held")
-    )
-    if not listed:
+    found = _sessions_with(code := codes.as_typed(code))
+    if not found:
         WRONG_CODES.count(address)
         raise Invalid(_("No session has that code. Check it and try again."), "code")
-    session = get_session(SYSTEM, listed[0][0])
-    if not session.joining_open:
+    session_id, open_until = found[0]
+    if not (open_until and timezone.now() < open_until):
         raise Refused(_("Joining is closed. Ask your facilitator to open it."), "closed", "code")
-    names = [Name(pk, name, not held) for _session, pk, name, held in listed]
-    return Invitation(session, names)
+    return Invitation(session_id, [Name(*row) for row in _names(session_id, code)])
 
 
 @transaction.atomic
 def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
     """A new device and its secret key. A name that is held or absent waits for approval."""
-    get_session(SYSTEM, look_up(code, address).session.pk, lock=True)
-    session, names = look_up(code, address)  # again, now that nobody else can take a name
-    CLAIMS.count(session.pk)
+    for session_id, _open_until in _sessions_with(codes.as_typed(code)):
+        lock_session(session_id)  # so that nobody else can take a name meanwhile
+    session_id, names = look_up(code, address)
+    CLAIMS.count(session_id)
     name = next((name for name in names if name.id == participant_id), None)
     if name is None:
         raise Invalid(_("Choose your name from the list."), "participant")
+    if name.rival:  # one request per name, so that the facilitator never has to guess between two
+        Device.objects.filter(pk=name.rival).update(status=Device.Status.REMOVED)
     key = secrets.token_urlsafe(32)
     status = Device.Status.ACTIVE if name.free else Device.Status.WAITING
-    # One request per name, so that the facilitator never has to guess between two.
-    rivals = Device.objects.filter(participant=name.id, status=Device.Status.WAITING)
-    rivals.update(status=Device.Status.REMOVED)
     device = Device.objects.create(
         participant_id=name.id, key_digest=codes.digest(key), status=status
     )
-    store.reseat(SYSTEM, device.participant)
+    if name.table:
+        store.append_control(TableRef(session_id, name.table), SYSTEM, SeatsChanged())
+    if name.table and not name.rival:
+        fanout.announce(session_id, name.table, answers=True)
+    else:
+        fanout.announce(session_id)
     return device, key
 
 
 def identify(key: str) -> Player | None:
-    row = (
-        Device.objects.filter(key_digest=codes.digest(key))
-        .filter(status__in=[Device.Status.ACTIVE, Device.Status.WAITING])
-        .exclude(participant__session__ended_at__lt=timezone.now() - LATE_ANSWERS)
-        .values_list("participant__session", "participant", "pk")
-        .first()
-    )
-    return Player(*row) if row else None
+    rows = _device_with(codes.digest(key), timezone.now() - LATE_ANSWERS) if key else []
+    return Player(*rows[0]) if rows else None
 
 
 @transaction.atomic
@@ -143,3 +144,34 @@ def hand_out_codes(session: Session) -> None:
 
 def _device(session: Session, device_id: int) -> Device:
     return get_object_or_404(Device, participant__session=session, pk=device_id)
+
+
+@prepared(CharField)
+def _sessions_with(code: str) -> QuerySet[Any, Any]:
+    personal = Participant.objects.filter(code=code).values("session")
+    return Session.objects.filter(Q(code=code) | Q(pk__in=personal)).values_list(
+        "pk", "joining_until"
+    )
+
+
+@prepared(UUIDField, CharField)
+def _names(session_id: UUID, code: str) -> QuerySet[Any, Any]:
+    devices = Device.objects.filter(participant=OuterRef("pk"))
+    # After the lobby a name may come with a secret or private answers, so it stays held.
+    holding = devices.filter(
+        Q(status=Device.Status.ACTIVE) | ~Q(participant__session__stage=Stage.OPEN)
+    ).exclude(status=Device.Status.LAPSED)
+    rival = Subquery(devices.filter(status=Device.Status.WAITING).values("pk")[:1])
+    listed = Participant.objects.filter(Q(code=code) | Q(session__code=code), session=session_id)
+    listed = listed.annotate(free=~Exists(holding) & Q(absent=False, left_at=None))
+    return listed.values_list("pk", "name", "free", "table__number", rival)
+
+
+@prepared(CharField, DateTimeField)
+def _device_with(digest: str, ended_after: datetime) -> QuerySet[Any, Any]:
+    devices = Device.objects.filter(
+        Q(participant__session__ended_at=None) | Q(participant__session__ended_at__gte=ended_after),
+        key_digest=digest,
+        status__in=[Device.Status.ACTIVE, Device.Status.WAITING],
+    )
+    return devices.values_list("participant__session", "participant", "pk")

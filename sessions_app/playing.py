@@ -1,8 +1,15 @@
 """Moves at a live table: made by people, made by the clock, and taken back."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError
+from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.contract import CLOCK, Move
@@ -13,11 +20,14 @@ from sessions_app.actors import SYSTEM, Actor, Player
 from sessions_app.content.cards import check_ready_made
 from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft, draft_move
+from sessions_app.log.inserting import NewLine
 from sessions_app.log.snapshot import Due, Snapshot, TableRef
 from sessions_app.models import Stage
 from sessions_app.seating import check_roles
 
 LINE_LIMIT = 10_000
+Key = TypeVar("Key")
+Sent = tuple[Actor, TableRef, object, str]  # as `make_move` takes them
 
 
 def look(actor: Actor, ref: TableRef) -> Snapshot:
@@ -27,26 +37,34 @@ def look(actor: Actor, ref: TableRef) -> Snapshot:
 
 def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None = None) -> Snapshot:
     """Sending the same `request_id` again changes nothing, so a client may always retry."""
-
-    def write(snapshot: Snapshot, now: datetime) -> Draft:
-        check_table(actor, snapshot)
-        check_stage(snapshot.stage, Stage.PLAY)
-        if snapshot.paused:
-            raise Refused(_("The game is paused. Try again when it restarts."), "paused")
-        with wording.refusals(snapshot.lesson):
-            move = snapshot.game.parse(data)
-            _check_move(actor, snapshot, move)
-            _check_room(snapshot, move, now)
-            return draft_move(snapshot, move)
-
     settle_overdue(ref)
+    write = partial(_draft, actor, data)
     return store.append(ref, actor, write, request_id, if_finished=stages.debrief_if_all_finished)
+
+
+def make_together(moves: Mapping[Key, Sent]) -> list[Key]:
+    """Makes those that are plainly legal in one write, and names them. The rest are untouched,
+    for `make_move`, which knows what to do about a timer, a stale cache, a retry or a refusal."""
+    now, chosen, tables = timezone.now(), {}, set()
+    for key, (actor, ref, data, request_id) in moves.items():
+        with suppress(Refused, PermissionDenied, Http404):
+            table = store.peek(ref)
+            if ref not in tables and not _overdue(table, now):
+                new = NewLine(table, _draft(actor, data, table, now), actor, now, request_id)
+                if after := store.usual(new):
+                    chosen[key] = new, after
+                    tables.add(ref)
+    if chosen:
+        with suppress(IntegrityError):
+            store.append_usual(list(chosen.values()))
+            return list(chosen)
+    return []
 
 
 def settle_overdue(ref: TableRef) -> Snapshot:
     def write(snapshot: Snapshot, now: datetime) -> Draft | None:
-        due = _next_step(snapshot, now)
-        if due is None or not due.countdown.ran_out(now):
+        due = _overdue(snapshot, now)
+        if due is None:
             return None
         if due.move is None:
             return stages.stopping_line(snapshot, now)
@@ -84,6 +102,23 @@ def set_pace(actor: Actor, ref: TableRef, pace: controls.Pace) -> Snapshot:
         return Draft([controls.PaceSet(pace)])
 
     return store.append(ref, actor, write)
+
+
+def _draft(actor: Actor, data: object, snapshot: Snapshot, now: datetime) -> Draft:
+    check_table(actor, snapshot)
+    check_stage(snapshot.stage, Stage.PLAY)
+    if snapshot.paused:
+        raise Refused(_("The game is paused. Try again when it restarts."), "paused")
+    with wording.refusals(snapshot.lesson):
+        move = snapshot.game.parse(data)
+        _check_move(actor, snapshot, move)
+        _check_room(snapshot, move, now)
+        return draft_move(snapshot, move)
+
+
+def _overdue(snapshot: Snapshot, now: datetime) -> Due | None:
+    due = _next_step(snapshot, now)
+    return due if due and due.countdown.ran_out(now) else None
 
 
 def _next_step(snapshot: Snapshot, now: datetime) -> Due | None:

@@ -1,19 +1,16 @@
 from celery import shared_task
-from django.db.models import OuterRef, Subquery
 
+from sessions_app import fanout
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Entry, Stage, Table
+from sessions_app.models import Session, Stage
 from sessions_app.playing import settle_overdue
 
 
 @shared_task
 def sweep_timers() -> None:
     """Keeps time for tables that no screen is watching."""
-    last_line = Entry.objects.filter(table=OuterRef("pk")).order_by("-number").values("number")[:1]
-    running = Table.objects.filter(session__stage=Stage.PLAY)
-    for session_id, number, line in running.values_list("session", "number", Subquery(last_line)):
-        ref = TableRef(session_id, number)
-        if store.peek(ref).number < line:
-            store.read(ref)
-        settle_overdue(ref)
+    playing = Session.objects.filter(stage=Stage.PLAY).values("pk")
+    for session_id, progress in fanout.progress(playing).items():
+        for number, line in progress.lines.items():
+            settle_overdue(store.up_to(TableRef(session_id, number), line).ref)

@@ -5,6 +5,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -40,9 +41,7 @@ def kept_apart(session: Session) -> Apart:
     return {frozenset((listed[a], listed[b])) for a, b in pairs if a in listed and b in listed}
 
 
-def seated_together(
-    session: Session, people: Sequence[Participant]
-) -> list[tuple[Participant, Participant]]:
+def seated_together(session: Session, people: Sequence[Any]) -> list[tuple[Any, Any]]:
     """The pairs who should be kept apart and are not."""
     apart, here = kept_apart(session), [person for person in people if person.is_here]
     return [

@@ -17,7 +17,7 @@ from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry, Seat, Session
 from web.live.frames import Viewer, encode
 from web.live.layouts import compose
-from web.live.picture import Picture
+from web.live.picture import for_a_page
 
 PASSWORD = "a sample password"
 NAMES = "Ana Sample\nBen Sample\nCy Sample\nDee Sample"
@@ -196,7 +196,8 @@ class Class(Lesson):
 
 def screen(lesson, actor, *looking_at):
     """Everything that a screen is sent when it connects."""
-    return encode(compose(Picture(lesson.id), Viewer(actor, *looking_at), timezone.now()))
+    with for_a_page(lesson.id, whole=True) as picture:
+        return encode(compose(picture, Viewer(actor, *looking_at), timezone.now()))
 
 
 class Therapy(Lesson):

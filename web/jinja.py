@@ -26,17 +26,27 @@ def environment(**options: Any) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    # The site has one language, and a live screen looks up dozens of strings on every move.
     env.install_gettext_callables(  # type: ignore[attr-defined]
-        cache(translation.gettext), cache(translation.ngettext), newstyle=True
+        translation.gettext, translation.ngettext, newstyle=True
     )
-    env.globals.update(static=static, url=_url, get_messages=get_messages, wording=wording)
+    env.globals.update(_=_gettext)
+    env.globals.update(static=cache(static), url=_url, get_messages=get_messages, wording=wording)
     env.globals.update(menu_for=menu_for)
     env.globals.update(
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
     return env
+
+
+def _gettext(text: str, /, **blanks: object) -> Markup:
+    """Jinja's own goes through three calls, and a live screen makes dozens on every move."""
+    return _translated(text) % blanks if blanks or "%" in text else _translated(text)
+
+
+@cache  # the site has one language
+def _translated(text: str) -> Markup:
+    return Markup(translation.gettext(text))
 
 
 def _url(name: str, *args: object) -> str:

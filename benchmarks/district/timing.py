@@ -68,7 +68,9 @@ def _reads(school: School, year: Any) -> Iterator[Job]:
         response = school.http.get(address)
         if response.is_server_error:
             response.raise_for_status()
-        if response.is_success and "audit.csv" not in route:  # the rest are buttons, or for another stage
+        if (
+            response.is_success and "audit.csv" not in route
+        ):  # the rest are buttons, or for another stage
             yield route, partial(get, address), 11
 
 

@@ -24,10 +24,10 @@ async def seated(server: Contender, count: int) -> AsyncIterator[list[Table]]:
     before, tables = server.moves_stored(), await more_tables(server, count)
     yield tables
     server.put_away(tables)
+    await asyncio.sleep(0.3)  # oTree commits after it sends
     made, stored = sum(table.moves for table in tables), server.moves_stored() - before
     if made != stored:
         raise RuntimeError(f"{made} moves were acknowledged, but {stored} were stored.")
-    await asyncio.sleep(0.3)
 
 
 async def more_tables(server: Contender, count: int) -> list[Table]:

@@ -1,7 +1,7 @@
 """Every word of content that one session needs: a game's edition, with a scenario in it."""
 
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, lru_cache
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -71,6 +71,9 @@ class Lesson(Edition, frozen=True, kw_only=True, dict=True):
     plain_voices: bool
     options: dict[str, Any]
 
+    def __hash__(self) -> int:
+        return hash((self.scenario.title, *self.names.values()))
+
     @cached_property
     def names(self) -> dict[str, str]:
         return {role.id: role.name for role in (*self.roles, self.host)}
@@ -91,6 +94,11 @@ class Lesson(Edition, frozen=True, kw_only=True, dict=True):
         scenes = self.scenario.scenes if isinstance(self.scenario, Plot) else ()
         return sorted(self.role_ids, key=lambda role: -sum(role in s.thoughts for s in scenes))
 
-    def renamed(self, role_id: str, name: str) -> Self:
-        roles = (replace(role, name=name) if role.id == role_id else role for role in self.roles)
-        return replace(self, roles=tuple(roles))
+    def renamed(self, role_id: str, name: str) -> "Lesson":
+        return _renamed(self, role_id, name)
+
+
+@lru_cache(maxsize=256)  # so that tables with the same cast share one
+def _renamed(lesson: Lesson, role_id: str, name: str) -> Lesson:
+    roles = (replace(role, name=name) if role.id == role_id else role for role in lesson.roles)
+    return replace(lesson, roles=tuple(roles))

@@ -14,7 +14,7 @@ from people.models import Action
 from sessions_app import auditing, wording
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
-from sessions_app.log import controls, folding, store
+from sessions_app.log import controls, folding, loading, store
 from sessions_app.log.folding import Line
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry, Table
@@ -42,7 +42,7 @@ def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[
     """Moves that were undone are left out, with their words; the undo itself is a line."""
     auditing.record(actor, Action.SESSION_READ, run_session(actor, ref.session_id, lock=False))
     start = store.blank(ref)
-    lines = store.lines_after(start)
+    lines = loading.lines_after(start)
     columns = "number", "seat", "participant", "participant__name", "staff__name"
     authors = {
         number: (

@@ -1,4 +1,8 @@
-"""The one statement that Aside writes in SQL: through the ORM it cost a third of a whole move."""
+"""Written in SQL, because through the ORM it cost a third of a whole move."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import connections
@@ -7,37 +11,42 @@ from people.models import Staff
 from sessions_app.actors import Actor, Paired, Player, SharedScreen
 from sessions_app.log.drafting import Draft
 from sessions_app.log.folding import Line
+from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Entry
 
 _INSERT = f"""
     INSERT INTO {Entry._meta.db_table}
     (table_id, number, at, move, seat, events, words, fields, staff_id, participant_id, request_id)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    VALUES
 """
+_ROW = "(%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
 
 
-def insert_line(
-    table_id: int, line: Line, draft: Draft, actor: Actor, request_id: str | None
-) -> None:
+class NewLine(NamedTuple):
+    after: Snapshot
+    draft: Draft
+    actor: Actor
+    at: datetime
+    request_id: str | None = None
+
+    @property
+    def line(self) -> Line:
+        draft = self.draft
+        return Line(self.after.number + 1, self.at, draft.move, draft.events, draft.words or {})
+
+
+def insert(lines: Sequence[NewLine]) -> None:
+    """In one statement, so either all of them or none."""
     database = connections["default"]
-    at = database.ops.adapt_datetimefield_value(line.at)
-    parts = [
-        msgspec.json.encode(part).decode() for part in (line.events, line.words, draft.fields or {})
-    ]
+    values: list[Any] = []
+    for table, draft, actor, at, request_id in lines:
+        values += table.table_id, table.number + 1, database.ops.adapt_datetimefield_value(at)
+        values += draft.move, draft.seat
+        for part in (draft.events, draft.words or {}, draft.fields or {}):
+            values.append(msgspec.json.encode(part).decode())
+        values += *_author(draft.author or actor), request_id
     with database.cursor() as cursor:
-        cursor.execute(
-            _INSERT,
-            [
-                table_id,
-                line.number,
-                at,
-                line.move,
-                draft.seat,
-                *parts,
-                *_author(draft.author or actor),
-                request_id,
-            ],
-        )
+        cursor.execute(_INSERT + ", ".join([_ROW] * len(lines)), values)
 
 
 def _author(actor: Actor) -> tuple[int | None, int | None]:

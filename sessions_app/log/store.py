@@ -10,7 +10,6 @@ from datetime import datetime
 from functools import partial
 from uuid import UUID
 
-import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.http import Http404
@@ -22,15 +21,17 @@ from games.contract import Event, Move
 from games.registry import GAMES
 from people.refusals import Refused
 from sessions_app import fanout
+from sessions_app.access import lock_session
 from sessions_app.actors import Actor
 from sessions_app.log import controls, folding
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.folding import Line
-from sessions_app.log.inserting import insert_line
-from sessions_app.log.snapshot import Holder, Snapshot, TableRef
-from sessions_app.models import Device, Entry, Mode, Pairing, Participant, Seat, Session, Table
+from sessions_app.log.inserting import NewLine, insert
+from sessions_app.log.loading import lines_after, with_seats
+from sessions_app.log.snapshot import Snapshot, TableRef
+from sessions_app.models import Entry, Mode, Participant, Session, Table
 
-CACHED_TABLES = 2_000
+CACHED_TABLES = 4_000
 
 _cache: dict[TableRef, Snapshot] = {}
 _cache_lock = threading.Lock()
@@ -59,18 +60,15 @@ def blank(ref: TableRef) -> Snapshot:
     return replace(empty, base=table.base, number=table.base, **carried)
 
 
-def lines_after(snapshot: Snapshot) -> list[Line]:
-    rows = Entry.objects.filter(table=snapshot.table_id, number__gt=snapshot.number)
-    kinds = {True: list[snapshot.game.event_type], False: list[controls.Control]}  # type: ignore[name-defined]
-    return [
-        Line(number, at, move, msgspec.convert(events, kinds[bool(move)]), words)
-        for number, at, move, events, words in rows.values_list(*Line._fields)
-    ]
-
-
 def peek(ref: TableRef) -> Snapshot:
     """The latest snapshot that this process knows of, without asking the database."""
     return _cache.get(ref) or read(ref)
+
+
+def up_to(ref: TableRef, line: int) -> Snapshot:
+    """For a caller that knows the number of the last line."""
+    snapshot = peek(ref)
+    return snapshot if snapshot.number >= line else read(ref)
 
 
 def read(ref: TableRef) -> Snapshot:
@@ -82,7 +80,7 @@ def read(ref: TableRef) -> Snapshot:
     for _line, snapshot in folding.fold(snapshot, lines):  # noqa: B007, B020
         pass
     if _any(lines, controls.SeatsChanged, controls.TableOpened):
-        snapshot = _with_seats(snapshot)
+        snapshot = with_seats(snapshot)
     _remember(snapshot)
     return snapshot
 
@@ -107,9 +105,9 @@ def append(
         try:
             now = timezone.now()
             draft = write(snapshot, now)
-            return (
-                _insert(snapshot, actor, draft, now, request_id, if_finished) if draft else snapshot
-            )
+            if draft is None:
+                return snapshot
+            return _insert(NewLine(snapshot, draft, actor, now, request_id), if_finished)
         except (IntegrityError, Refused, PermissionDenied, Http404):
             stale, snapshot = snapshot, read(ref)
             if request_id and already_done(snapshot.table_id, request_id):
@@ -129,10 +127,23 @@ def append_moves(ref: TableRef, actor: Actor, moves: Iterable[Move]) -> None:
 
 def append_unchecked(snapshot: Snapshot, actor: Actor, move: Move) -> Snapshot:
     """It neither retries nor tells any screen."""
-    draft = draft_move(snapshot, move)
-    line = Line(snapshot.number + 1, timezone.now(), draft.move, draft.events, draft.words or {})
-    insert_line(snapshot.table_id, line, draft, actor, None)
-    return folding.apply(snapshot, line)
+    new = NewLine(snapshot, draft_move(snapshot, move), actor, timezone.now())
+    insert([new])
+    return folding.apply(snapshot, new.line)
+
+
+def usual(new: NewLine) -> Snapshot | None:
+    """The table after a move that needs nothing else written, or None for any other line."""
+    after = folding.apply(new.after, new.line) if new.draft.move else None
+    return None if after is None or after.finished else after
+
+
+def append_usual(moves: Sequence[tuple[NewLine, Snapshot]]) -> None:
+    """Outside any transaction, each at a table of its own. It raises if any cache was stale."""
+    insert([new for new, _after in moves])
+    for _new, after in moves:
+        _keep(after)
+        fanout.tell(fanout.Change(*after.ref))
 
 
 def append_control(
@@ -172,58 +183,25 @@ def already_done(table_id: int, request_id: str) -> bool:
     return Entry.objects.filter(table=table_id, request_id=request_id).exists()
 
 
-def _insert(
-    snapshot: Snapshot,
-    actor: Actor,
-    draft: Draft,
-    now: datetime,
-    request_id: str | None,
-    if_finished: Callable[[UUID], None] | None,
-) -> Snapshot:
-    line = Line(snapshot.number + 1, now, draft.move, draft.events, draft.words or {})
-    after = folding.apply(snapshot, line) if draft.move else None
-    if after and not after.finished and transaction.get_autocommit():
-        # The usual move is one statement, which is atomic by itself.
-        insert_line(snapshot.table_id, line, draft, actor, request_id)
-        _keep(after)
-    else:
-        with transaction.atomic():
-            if (
-                if_finished
-            ):  # the session before the line, as everything else does, or they deadlock
-                Session.objects.filter(pk=snapshot.ref.session_id).select_for_update().exists()
-            insert_line(snapshot.table_id, line, draft, actor, request_id)
-            after = read(snapshot.ref)
-            if after.finished and if_finished:
-                if_finished(after.ref.session_id)
-                after = read(snapshot.ref)
-    fanout.announce(*after.ref)
+def _insert(new: NewLine, if_finished: Callable[[UUID], None] | None) -> Snapshot:
+    ref = new.after.ref
+    if transaction.get_autocommit() and (after := usual(new)):
+        append_usual([(new, after)])
+        return after
+    with transaction.atomic():
+        if if_finished:  # the session before the line, as everything else does, or they deadlock
+            lock_session(ref.session_id)
+        insert([new])
+        after = read(ref)
+        if after.finished and if_finished:
+            if_finished(ref.session_id)
+            after = read(ref)
+    fanout.announce(*ref)
     return after
 
 
 def _any(lines: Sequence[Line], *kinds: type[Event]) -> bool:
     return any(isinstance(line.events[0], kinds) for line in lines)
-
-
-def _with_seats(snapshot: Snapshot) -> Snapshot:
-    seats = Seat.objects.filter(table=snapshot.table_id, participant__left_at=None)
-    devices = Device.objects.filter(
-        participant__table=snapshot.table_id, status=Device.Status.ACTIVE
-    )
-    pairings = Pairing.objects.filter(session=snapshot.ref.session_id).values_list("pk", flat=True)
-    device_of = dict(devices.values_list("participant", "pk"))
-    columns = ("role", "participant", "participant__name", "participant__stepped_out")
-    sessions = Session.objects.filter(pk=snapshot.ref.session_id)
-    return replace(
-        snapshot,
-        facilitator_id=sessions.values_list("facilitator", flat=True).get(),
-        holders=tuple(
-            Holder(role, person, name, person in device_of, out)
-            for role, person, name, out in seats.values_list(*columns)
-        ),
-        devices=frozenset(device_of.values()),
-        pairings=frozenset(pairings),
-    )
 
 
 def _remember(snapshot: Snapshot) -> None:

@@ -163,7 +163,7 @@ class Session(models.Model):
 
 
 class Pulse(models.Model):
-    """Counts the changes that leave no line in a log, so that another process can notice one."""
+    """Counts the changes that leave no line in a log, so that whatever has cached it can tell."""
 
     session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="pulse")
     changes = models.PositiveIntegerField(default=0)

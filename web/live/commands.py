@@ -1,6 +1,9 @@
 """Carries out what a live screen sent, and always has a reply for it."""
 
 import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
 from uuid import UUID
 
 import msgspec
@@ -12,7 +15,7 @@ from django.utils.translation import gettext as _
 from debrief import answering, leading
 from debrief.projecting import project
 from people import outages
-from people.rates import Rate
+from people.rates import CoarseRate
 from people.refusals import Refused
 from records import follow_ups, observing
 from sessions_app import (
@@ -37,7 +40,9 @@ from web.live.frames import Reply, Watcher
 
 logger = logging.getLogger(__name__)
 
-COMMANDS = Rate("command", per_minute=1_200)
+COMMANDS = CoarseRate("command", per_minute=1_200)
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+Key = TypeVar("Key")
 
 _envelope = msgspec.json.Decoder(messages.Envelope)
 _command = msgspec.json.Decoder(messages.AnyCommand)
@@ -47,9 +52,9 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
     reply = Reply("")
     try:
         reply.id = _envelope.decode(raw).id
-        COMMANDS.count(f"{session_id.int}:{actor.device_id if isinstance(actor, Player) else 0}")
+        _count(actor, session_id)
         _dispatch(actor, session_id, _command.decode(raw), reply)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except UNREADABLE:
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
     except Refused as refused:
         reply.error, reply.code = refused.message, refused.code
@@ -66,6 +71,29 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
         logger.exception("A live command failed")
         reply.error = _("That couldn’t be saved, so nothing changed. Please try again.")
     return reply
+
+
+def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict[Key, Reply]:
+    """Replies for the moves that could be made together. The rest are for `perform`."""
+    moves: dict[Key, playing.Sent] = {}
+    try:
+        for key, (actor, session_id, raw) in sent.items():
+            with suppress(*UNREADABLE, Refused):
+                if isinstance(command := _command.decode(raw), messages.Move):
+                    _count(actor, session_id)
+                    moves[key] = (
+                        actor,
+                        TableRef(session_id, command.table),
+                        command.move,
+                        command.id,
+                    )
+        return {key: Reply(moves[key][-1]) for key in playing.make_together(moves)}
+    except Exception:  # `perform` will meet it again, and tell just the screens that it concerns
+        return {}
+
+
+def _count(actor: Watcher, session_id: UUID) -> None:
+    COMMANDS.count(f"{session_id.int}:{actor.device_id if isinstance(actor, Player) else 0}")
 
 
 def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply: Reply) -> None:

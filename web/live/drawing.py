@@ -1,5 +1,5 @@
 from collections.abc import Hashable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.template import engines
@@ -17,8 +17,6 @@ def macros(template: str) -> Any:
 class Pen:
     """Draws one table's pieces. A move changes few of them, so the rest are not drawn again."""
 
-    REMEMBERED = 100
-
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self._recent: dict[Hashable, Markup] = {}
@@ -28,8 +26,19 @@ class Pen:
         key = (macro, arguments)
         html = self._recent.get(key)
         if html is None:
-            html = self._older[key] if key in self._older else macro(self.lesson, *arguments)
-            if len(self._recent) >= self.REMEMBERED:
-                self._older, self._recent = self._recent, {}
+            html = self._older.get(key)
+            if html is None:
+                html = _drawn_lately(macro, self.lesson, arguments)
             self._recent[key] = html
         return html
+
+    def turn_page(self) -> None:
+        """Forgets whatever has not been drawn since the last turn."""
+        self._older, self._recent = self._recent, {}
+
+
+@lru_cache(maxsize=1_000)
+def _drawn_lately(macro: Any, lesson: Lesson, arguments: tuple[Hashable, ...]) -> Markup:
+    """Tables that play one lesson have many pieces in common."""
+    html: Markup = macro(lesson, *arguments)
+    return html

@@ -18,9 +18,11 @@ from django.urls import Resolver404, resolve
 from people.models import Staff
 from people.outages import OUTAGES
 from sessions_app import network
+from sessions_app.actors import Player
 from web import identity
 from web.live import rooms
 from web.live.frames import Watcher
+from web.live.screens import Screen
 
 Message = dict[str, Any]
 Send = Callable[[Message], Awaitable[None]]
@@ -31,7 +33,7 @@ async def live_socket(
 ) -> None:
     loop = asyncio.get_running_loop()
     await receive()
-    screen = await loop.run_in_executor(rooms.live_thread, _admit, scope, asyncio.Queue())
+    screen = await loop.run_in_executor(rooms.live_thread, _admit, scope)
     if screen is None:
         await send({"type": "websocket.close"})
         return
@@ -44,7 +46,7 @@ async def live_socket(
             if not job.done():
                 await asyncio.wrap_future(job)
             raw = message.get("text") or message.get("bytes") or ""
-            job = rooms.in_background(rooms.receive, screen, raw)
+            job = rooms.receive(screen, raw)
     finally:
         writer.cancel()
         rooms.in_background(rooms.leave, screen)
@@ -57,7 +59,7 @@ async def _write(outbox: asyncio.Queue[str | None], send: Send) -> None:
         await send({"type": "websocket.close"})
 
 
-def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | None:
+def _admit(scope: Message) -> Screen | None:
     scheme = scope["scheme"].replace("ws", "http")
     request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
     try:
@@ -87,4 +89,5 @@ def _admit(scope: Message, outbox: asyncio.Queue[str | None]) -> rooms.Screen | 
     if identify is None or actor is None:
         return None
     session_id = route.kwargs["session_id"] if isinstance(actor, Staff) else actor.session_id
-    return rooms.Screen(identify, identity.viewer(request, actor), session_id, outbox)
+    viewer = identity.viewer(request, actor)
+    return Screen(viewer, session_id, None if isinstance(actor, Player) else identify)

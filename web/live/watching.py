@@ -1,13 +1,13 @@
 """Once a second, makes good whatever a screen has missed: from another process, or in an outage."""
 
+from uuid import UUID
+
 from django.conf import settings
 
 from sessions_app import fanout
-from sessions_app.log import store
-from sessions_app.log.snapshot import TableRef
 from web.live import rooms
 
-_seen: dict[fanout.Change, int] = {}
+_seen: dict[UUID, fanout.Progress] = {}
 
 
 def catch_up() -> None:
@@ -16,15 +16,15 @@ def catch_up() -> None:
         room.drop_the_distrusted()
     if not (settings.SCALED and rooms.open_rooms()):
         return
-    ids = {room.session_id for room in rooms.open_rooms()}
-    now = fanout.progress(ids)
-    for change, number in now.items():
-        if change.table and not change.answers:
-            missed = store.peek(TableRef(change.session_id, change.table)).number < number
-        else:
-            missed = _seen.get(change) != number
-        if missed:
-            rooms.hear_from_elsewhere(change)
-    for deleted in ids - {change.session_id for change in now}:
-        rooms.hear_from_elsewhere(fanout.Change(deleted))
-    _seen = now
+    found = fanout.progress([room.session_id for room in rooms.open_rooms()])
+    for room in rooms.open_rooms():
+        session_id = room.session_id
+        now, before = found.get(session_id), _seen.get(session_id)
+        if not (now and before and now.changes == before.changes):
+            rooms.hear_from_elsewhere(fanout.Change(session_id))
+        for table, line in now.lines.items() if now and before else ():
+            if room.lines.get(table, 0) < line:
+                rooms.hear_from_elsewhere(fanout.Change(session_id, table))
+            if now and before and now.answers != before.answers:
+                rooms.hear_from_elsewhere(fanout.Change(session_id, table, answers=True))
+    _seen = found

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from people.refusals import Refused
 from sessions_app import codes, joining, pairing
 from web import identity
 from web.forms.joining import CodeForm
@@ -14,16 +15,18 @@ from web.gate import open_to
 @open_to("anyone")
 def enter_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
-    if _look_up(request, form):
+    if submit(form, lambda code: joining.look_up(code, request.META["REMOTE_ADDR"])):
         return redirect("pick-name", codes.as_typed(form.cleaned_data["code"]))
     return _code_page(request, form)
 
 
 @open_to("anyone")
 def pick_name(request: HttpRequest, code: str) -> HttpResponse:
-    form = CodeForm({"code": code})
-    invitation = _look_up(request, form)
-    if invitation is None:
+    try:
+        invitation = joining.look_up(code, request.META["REMOTE_ADDR"])
+    except Refused as refused:
+        form = CodeForm({"code": code})
+        form.add_error("code", refused.message)
         return _code_page(request, form)
     chosen = request.POST.get("participant", "")
     if not (chosen.isdecimal() and len(chosen) < 20):
@@ -53,10 +56,6 @@ def leave(request: HttpRequest) -> HttpResponse:
     response = redirect("join")
     response.delete_cookie(identity.SEAT_COOKIE)
     return response
-
-
-def _look_up(request: HttpRequest, form: CodeForm) -> joining.Invitation | None:
-    return submit(form, lambda code: joining.look_up(code, request.META["REMOTE_ADDR"]))
 
 
 def _code_page(request: HttpRequest, form: CodeForm) -> HttpResponse:

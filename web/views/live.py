@@ -20,7 +20,7 @@ from web.identity import StaffRequest
 from web.live import commands
 from web.live.frames import Frame, Watcher, encode
 from web.live.layouts import compose
-from web.live.picture import Picture
+from web.live.picture import for_a_page
 
 
 @open_to("locked")
@@ -81,21 +81,22 @@ def lock(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 
 def _screen(request: HttpRequest, actor: Watcher, session_id: UUID, socket: str) -> HttpResponse:
-    picture, viewer = Picture(session_id), identity.viewer(request, actor)
-    frame = compose(picture, viewer, timezone.now())
+    viewer = identity.viewer(request, actor)
+    with for_a_page(session_id, whole=not isinstance(actor, Player)) as picture:
+        frame, session = compose(picture, viewer, timezone.now()), picture.session
+        person = picture.devices.get(actor.device_id) if isinstance(actor, Player) else None
     page = "projector" if frame.layout == "projector" else "facilitator"
-    device = picture.devices.get(actor.device_id) if isinstance(actor, Player) else None
     context = {
         "viewer": viewer,
         "socket": f"{socket}?{request.GET.urlencode()}",
-        "session": picture.session,
-        "device": device,
+        "session": session,
+        "person": person,
         "locked": isinstance(actor, SharedScreen),
         "paired": isinstance(actor, Paired),
         "regions": frame.regions,
         "first_frame": msgspec.to_builtins(msgspec.structs.replace(frame, regions={})),
     }
-    return render(request, f"live/{'student' if device else page}.html", context)
+    return render(request, f"live/{'student' if person else page}.html", context)
 
 
 def _poll(request: HttpRequest, actor: Watcher | None, session_id: UUID | None) -> HttpResponse:
@@ -104,6 +105,7 @@ def _poll(request: HttpRequest, actor: Watcher | None, session_id: UUID | None) 
         if isinstance(actor, Player):
             presence.heard(actor.device_id)
         reply = commands.perform(actor, session_id, request.body)
-        frame = compose(Picture(session_id), identity.viewer(request, actor), timezone.now())
+        with for_a_page(session_id) as picture:
+            frame = compose(picture, identity.viewer(request, actor), timezone.now())
         frame.reply = reply
     return HttpResponse(encode(frame), content_type="application/json")

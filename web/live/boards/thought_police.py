@@ -1,4 +1,5 @@
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.thought_police.views import ThoughtPoliceView
@@ -35,8 +36,18 @@ def shared_regions(draw: Pen, table: Snapshot, view: ThoughtPoliceView) -> dict[
             for card in view.cards
         ),
         "stage": _stage(draw, view),
-        "scene": draw(board.scene, scene) if scene and not view.verdict else "",
-        "map": draw(cast.map, _spots(view), view.ties, view.too_far_apart, setup),
+        "scene": draw(
+            board.scene, scene, tuple([draw(board.question, each) for each in scene.questions])
+        )
+        if scene and not view.verdict
+        else "",
+        "map": draw(
+            cast.map,
+            _spots(tuple([(card.seat, card.outed) for card in view.cards])),
+            view.ties,
+            view.too_far_apart,
+            setup,
+        ),
         "cards": "".join(draw(cast.card, card) for card in view.cards),
         "now": draw(board.latest, wording.happening(draw.lesson, table.latest), table.latest.coins)
         if table.latest and not setup
@@ -125,14 +136,15 @@ def _menu(table: Snapshot, field: str, seat: str) -> tuple[str, ...]:
     return tuple(menu(table.lesson, field, seat, table.seats))
 
 
-def _spots(view: ThoughtPoliceView) -> tuple[Spot, ...]:
-    step = math.tau / len(view.cards)
+@lru_cache(maxsize=64)
+def _spots(outed: tuple[tuple[str, bool], ...]) -> tuple[Spot, ...]:
+    step = math.tau / len(outed)
     return tuple(
         Spot(
-            card.seat,
+            seat,
             round(50 + 37 * math.sin(step * index), 1),
             round(34 - 27 * math.cos(step * index), 1),
-            card.outed,
+            out,
         )
-        for index, card in enumerate(view.cards)
+        for index, (seat, out) in enumerate(outed)
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 from people.models import Staff
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.clock import reading
-from sessions_app.models import Device, Session, Stage
+from sessions_app.models import Session, Stage
 from web.live.frames import Frame, Viewer
 from web.live.layouts import console, projector, room, table
 from web.live.picture import Picture
@@ -35,14 +35,13 @@ def compose(picture: Picture, viewer: Viewer, now: datetime) -> Frame:
 def _bare_frame(picture: Picture, session: Session, viewer: Viewer) -> Frame:
     actor = viewer.actor
     if isinstance(actor, Player):
-        device = picture.devices.get(actor.device_id)
-        if device is None:
+        person = picture.devices.get(actor.device_id)
+        if person is None:
             return Frame("gone")
-        person = device.participant
-        if device.status == Device.Status.WAITING or person.table is None:
+        if person.device != actor.device_id or person.table is None:
             return Frame("waiting")
         stage = "out" if person.stepped_out and session.stage != Stage.ENDED else session.stage
-        return Frame(stage, table=person.table.number)
+        return Frame(stage, table=person.table)
     if isinstance(actor, Staff):
         allowed = actor.pk == session.facilitator_id
     else:

@@ -3,14 +3,17 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from sessions_app import presence
 from sessions_app.clock import Reading
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Participant, Session, Stage
+from sessions_app.models import Session, Stage
 from web.live.boards import finales
-from web.live.drawing import macros
+from web.live.drawing import Pen, macros
 from web.live.frames import Frame
 from web.live.picture import Picture
+from web.live.roll import Person
 
 CARD_LINES = 3
 QUIET_AFTER = timedelta(minutes=3)
@@ -38,7 +41,7 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
             members = tuple(_member(table, person, online, now) for person in people)
             state = "finished" if table.finished else "held" if table.held else ""
             awaited = tuple(move for move in table.lesson.facilitator_moves if move in board.offers)
-            lines = pen(console.lines, number, table.recent_lines[-CARD_LINES:], table.shared)
+            lines = typed_lines(pen, table, CARD_LINES)
             cards.append(pen(console.card, number, board.scene, state, members, lines, awaited))
             idle = (now - (table.at or now)).total_seconds()
             frame.timers[f"idle-{number}"] = Reading(-idle, False) if table.running else None
@@ -49,10 +52,16 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     frame.regions["audience"] = console.audience(list(picture.members))
 
 
-def _member(table: Snapshot, person: Participant, online: set[int], now: datetime) -> Member:
+def typed_lines(pen: Pen, table: Snapshot, count: int) -> Markup:
+    console, number = macros("live/console.html"), table.ref.number
+    recent = table.recent_lines[-count:]
+    rows = [pen(console.line, number, *each, each[0] == table.shared) for each in recent]
+    return pen(console.lines, tuple(rows))
+
+
+def _member(table: Snapshot, person: Person, online: set[int], now: datetime) -> Member:
     roles = table.roles_of(person.pk)
-    device = person.device
-    link = "none" if device is None else "on" if device.pk in online else "lost"
+    link = "none" if person.device is None else "on" if person.device in online else "lost"
     since = [table.stage_began, person.arrived_at, *map(table.heard.get, roles)]
     state = ""
     if person.stepped_out:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import partial
 
-from sessions_app.models import Device, Session, Stage
+from sessions_app.models import Session, Stage
 from web.live.boards import finales
 from web.live.drawing import Pen, macros
 from web.live.frames import Frame
@@ -15,7 +15,7 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     show = macros("live/projection.html")
     tables = [picture.table(number) for number in picture.members]
     frame.regions |= picture.once("projector", lambda: _surround(picture, session))
-    waiting = any(device.status == Device.Status.WAITING for device in picture.devices.values())
+    waiting = any(person.waiting for person in picture.people)
     # Which table, and why, is for the console to say.
     if waiting or any(t.signal for t in tables) or any(p.stepped_out for p in picture.people):
         frame.regions["nudge"] = show.nudge()

@@ -16,7 +16,9 @@ from web.live.picture import Picture, Regions
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
     own = isinstance(actor, Staff)
-    frame.regions |= picture.once(("room", own), lambda: _regions(picture, session, own))
+    frame.regions |= picture.once(
+        ("room", own), lambda: _regions(picture, session, own), answers=True
+    )
     if session.group.is_therapy and session.stage in (Stage.PLAY, Stage.DEBRIEF):
         pad = partial(observing.pad, session, labelled=not own)
         frame.regions |= picture.once(("pad", own), pad, answers=True)
@@ -31,7 +33,7 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
     broken = tabling.seated_together(session, picture.people)
     regions = {
         "clock": macros("live/clock.html").controls(session, len(tables) > 1),
-        "requests": people.requests(picture.devices.values())
+        "requests": people.requests(picture.people)
         + people.stepped_out([person for person in picture.people if person.stepped_out]),
         "people": people.listing(
             session, tables, picture.people, broken, picture.reach, can_be_given

@@ -7,13 +7,14 @@ from sessions_app import secrets
 from sessions_app.access import is_facilitator
 from sessions_app.actors import Player
 from sessions_app.clock import reading
+from sessions_app.log.folding import RECENT_LINES
 from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Session, Stage
 from sessions_app.seating import can_be_taken
 from web.live.boards import finales
 from web.live.drawing import macros
 from web.live.frames import Frame, Watcher
-from web.live.layouts import debrief
+from web.live.layouts import console, debrief
 from web.live.picture import Picture, Regions
 
 
@@ -23,7 +24,9 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
     frame.line = table.number
     pen, clock = picture.pen(table), macros("live/clock.html")
     frame.regions |= picture.once(
-        (actor, frame.table), lambda: _surround(picture, session, table, actor)
+        ("surround", actor, frame.table),
+        partial(_surround, picture, session, table, actor),
+        answers=True,
     )
     if session.stage in (Stage.OPEN, Stage.DEBRIEF) and not is_facilitator(actor):
         follow = partial(debrief.following, picture, session, table, actor)
@@ -63,14 +66,12 @@ def _in_play(
         pen = picture.pen(table)
         frame.offers, frame.last_move = board.offers, table.last_move
         frame.regions["pace"] = pen(macros("live/clock.html").pace, table.pace)
-        frame.regions["lines"] = pen(
-            macros("live/console.html").lines, table.ref.number, table.recent_lines, table.shared
-        )
+        frame.regions["lines"] = console.typed_lines(pen, table, RECENT_LINES)
 
 
 def _surround(picture: Picture, session: Session, table: Snapshot, actor: Watcher) -> Regions:
     regions, number = {}, table.ref.number
-    me = picture.devices[actor.device_id].participant if isinstance(actor, Player) else None
+    me = picture.devices[actor.device_id] if isinstance(actor, Player) else None
     several = len(picture.members) > 1
     if me:
         seat = macros("live/seat.html")
