@@ -88,6 +88,7 @@ def _serve(lan: bool, browser: bool) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
     config.load()
+    sys.setswitchinterval(0.001)  # or each step of a move can wait 5 ms behind an export
     gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
     if settings.SCALED:
         from aside import relay

@@ -57,12 +57,12 @@ if MAIL_IS_SET_UP:
 DEFAULT_FROM_EMAIL = env.str("ASIDE_FROM_EMAIL", default="aside@localhost")
 EMAIL_TIMEOUT = 20
 
+# Not rest_framework: that only adds its browsable pages, whose tags would load it with every form.
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "rest_framework",
     "knox",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "api.routing.route_to_api",
     "web.gate.Gate",
 ]
 ROOT_URLCONF = "aside.urls"
@@ -112,7 +113,7 @@ SQLITE = {
 DATABASES = {"default": postgresql(DATABASE_URL) if DATABASE_URL else SQLITE}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-PAGE_THREADS = 8
+PAGE_THREADS = 4
 LOCAL_CACHE = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {
@@ -213,6 +214,7 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_URLCONF": "api.urls",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -52,7 +52,7 @@ class School:
 
     def export(self, path: str, **order: object) -> bytes:
         export = f"exports/{self.call('POST', path, **order)['id']}/"
-        eventually(lambda: self.call("GET", export)["status"] in ("done", "failed"), 900)
+        eventually(lambda: self.call("GET", export)["status"] in ("done", "failed"), 900, 0.05)
         return self.http.get(f"/api/v1/{export}file/").raise_for_status().content
 
     def open_session(self, **plan: object) -> Any:

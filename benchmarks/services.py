@@ -27,12 +27,12 @@ def accepts(port: int, host: str = "127.0.0.1") -> bool:
         return probe.connect_ex((host, port)) == 0
 
 
-def eventually(check: Callable[[], Found], seconds: float = 60) -> Found:
+def eventually(check: Callable[[], Found], seconds: float = 60, pause: float = 0.02) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := check()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"It had not happened after {seconds} seconds.")
-        time.sleep(0.02)
+        time.sleep(pause)
     return found
 
 

@@ -3,6 +3,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import segno
+from django.conf import settings
 from django.contrib.messages import get_messages
 from django.templatetags.static import static
 from django.urls import reverse
@@ -50,7 +51,7 @@ def _translated(text: str) -> Markup:
 
 
 def _url(name: str, *args: object) -> str:
-    return reverse(name, args=args)
+    return reverse(name, settings.ROOT_URLCONF, args)  # even on the API's page for a 404
 
 
 def _when(moment: datetime, pattern: str = "l j F, H:i") -> str:

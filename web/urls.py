@@ -29,6 +29,15 @@ from web.views import (
 )
 
 urlpatterns = [
+    # Routes are tried in order, and a whole class asks for these at once.
+    path("join/", joining.enter_code, name="join"),
+    path("join/<str:code>/", joining.pick_name, name="pick-name"),
+    path("pair/", joining.pair, name="pair"),
+    path("pair/run/", live.run_paired, name="paired"),
+    path("pair/run/live", live.poll_as_paired, name="paired-live"),
+    path("play/", live.play, name="play"),
+    path("play/live", live.poll_as_player, name="play-live"),
+    path("play/leave/", joining.leave, name="leave"),
     path("", home.today, name="today"),
     path("calendar/", calendar.week, name="calendar"),
     path("calendar/holidays/<int:holiday_id>/", calendar.remove_holiday, name="remove-holiday"),
@@ -148,12 +157,4 @@ urlpatterns = [
     path("requests/<uuid:request_id>/hold/", requests.set_hold, name="set-hold"),
     path("audit/", trail.search, name="trail"),
     path("retention/", retention.policy, name="retention"),
-    path("join/", joining.enter_code, name="join"),
-    path("join/<str:code>/", joining.pick_name, name="pick-name"),
-    path("pair/", joining.pair, name="pair"),
-    path("pair/run/", live.run_paired, name="paired"),
-    path("pair/run/live", live.poll_as_paired, name="paired-live"),
-    path("play/", live.play, name="play"),
-    path("play/live", live.poll_as_player, name="play-live"),
-    path("play/leave/", joining.leave, name="leave"),
 ]

@@ -90,6 +90,11 @@ class Aside(Contender):
             assert isinstance(table, AsideTable)
             self.school.call("POST", f"sessions/{table.session}/end/")
 
+    def start_afresh(self) -> None:
+        self.server.kill()  # its account was made through the API, which no screen uses
+        self.server.start()
+        self.pid = self.server.process.pid
+
     def moves_stored(self) -> int:
         rows = "sessions_app_entry WHERE move <> '' AND request_id IS NOT NULL"
         count: int = self.deployment.query(f"SELECT count(*) FROM {rows}")[0][0]

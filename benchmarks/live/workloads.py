@@ -112,8 +112,10 @@ async def slowest_move_during_export(server: Contender) -> float:
 
 
 async def memory(server: Contender) -> float:
-    """The resident size of the process that holds the sockets, once every table has played."""
+    """Of all its processes, counting what they share just once, after every table has played."""
+    server.start_afresh()
     async with seated(server, 100) as tables:
         for _round in range(20):
             await asyncio.gather(*(table.move() for table in tables))
-        return psutil.Process(server.pid).memory_info().rss / 1e6
+        first = psutil.Process(server.pid)
+        return sum(each.memory_full_info().pss for each in (first, *first.children())) / 1e6

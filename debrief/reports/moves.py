@@ -1,8 +1,10 @@
-"""Every move of many sessions as one CSV, written a session at a time and with no game replayed."""
+"""Every move of many sessions as one CSV, written a table at a time and with no game replayed."""
 
 import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from types import SimpleNamespace
 from typing import IO
 
 from django.utils.translation import gettext as _
@@ -11,45 +13,52 @@ from debrief.reports import unnaming
 from debrief.reports.document import Cell
 from debrief.reports.formats.csv import ENCODING, inert
 from people.models import Staff
-from sessions_app.log.history import standing_moves
-from sessions_app.models import Session
+from sessions_app.log.skimming import standing_moves
+from sessions_app.models import Session, Table
 
-COLUMNS = "session group scenario table line time move voice entered_by text text_is"
+COLUMNS = "session,group,scenario,table,line,time,move,voice,entered_by,text,text_is\r\n"
 
 
 def write_moves(actor: Staff, sessions: Iterable[Session], out: IO[bytes], *, named: bool) -> None:
-    out.write(_as_csv([COLUMNS.split()]).encode(ENCODING))
+    out.write(COLUMNS.encode(ENCODING))
     for session in sessions:
-        out.write(_as_csv(_rows(actor, session, named)).encode())
+        mask: unnaming.Mask = str
+        if named:
+            names = dict(session.participants.values_list("pk", "name"))
+        else:
+            mask = unnaming.mask_for(unnaming.names_to_hide(session.group))
+            names = {pk: _("Student %d") % n for pk, n in unnaming.numbers_in(session).items()}
+        about = str(session.pk), inert(mask(session.group.name)), inert(mask(session.title))
+        for table in session.tables.all():
+            # Quoted once, since it is a third of every row.
+            start = _as_csv([(*about, table.number, "")])[0].removesuffix("\r\n")
+            rows = _as_csv(_rows(actor, session, table, names, mask))
+            out.write(start.join(["", *rows]).encode())
 
 
-def _as_csv(rows: Iterable[Sequence[Cell]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
+def _as_csv(rows: Iterable[Sequence[Cell]]) -> list[str]:
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return lines
 
 
-def _rows(actor: Staff, session: Session, named: bool) -> Iterator[Sequence[Cell]]:
-    zone = actor.organisation.zone
-    mask: unnaming.Mask = str
-    if named:
-        names = {pk: inert(name) for pk, name in session.participants.values_list("pk", "name")}
-    else:
-        mask = unnaming.mask_for(unnaming.names_to_hide(session.group))
-        names = {pk: _("Student %d") % n for pk, n in unnaming.numbers_in(session).items()}
-    about = str(session.pk), inert(mask(session.group.name)), inert(mask(session.title))
+def _rows(
+    actor: Staff, session: Session, table: Table, names: dict[int, str], mask: Callable[[str], str]
+) -> Iterator[Sequence[Cell]]:
+    @cache
+    def local(minute: str) -> str:
+        moment = datetime.fromisoformat(minute).replace(tzinfo=UTC)
+        return f"{moment.astimezone(actor.organisation.zone):%Y-%m-%d %H:%M}"
+
+    students = {pk: inert(name) for pk, name in names.items()}
     leader, erased, clock = inert(session.leader.name), _("A student"), _("The clock")
-    for table in session.tables.all():
-        for line, (seat, participant, staff) in standing_moves(table):
-            text = " · ".join(line.words.values())
-            yield (
-                *about,
-                table.number,
-                line.number,
-                line.at.astimezone(zone).isoformat(" ", "seconds")[:19],
-                line.move,
-                seat,
-                names.get(participant, erased) if participant else leader if staff else clock,
-                text and inert(mask(text)),
-                text and "fiction, in role",
-            )
+    for number, at, move, seat, student, staff, text in standing_moves(table):
+        yield (
+            number,
+            local(at[:16]) + at[16:19],
+            move,
+            seat,
+            students.get(student, erased) if student else leader if staff else clock,
+            text and inert(mask(text)),
+            text and "fiction, in role",
+        )

@@ -7,7 +7,6 @@ import zipfile
 from collections import Counter
 from itertools import islice
 
-import chardet
 from django.utils.translation import gettext as _
 
 from people.names import split_names
@@ -55,6 +54,8 @@ def _check_size(size: int) -> None:
 
 
 def _decoded(content: bytes) -> str:
+    import chardet  # here, because it is large and seldom needed
+
     encoding = chardet.detect(content, include_encodings=ENCODINGS)["encoding"]
     if encoding is None or content.startswith(b"%PDF"):
         raise _not_a_roster()

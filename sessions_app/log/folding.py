@@ -1,6 +1,6 @@
 """Adds log lines up into a snapshot."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -25,33 +25,27 @@ class Line(NamedTuple):
     words: dict[str, str]
 
 
-def taken_back(lines: Sequence[Line]) -> set[int]:
-    moves: list[int] = []
+def withdrawn(events: Iterable[tuple[int, Event]]) -> tuple[set[int], set[int]]:
+    """From each line's number and first event: where moves were undone, and where words hidden."""
     undone: set[int] = set()
-    for line in lines:
-        if line.move:
-            moves.append(line.number)
-        elif isinstance(rewind := line.events[0], controls.Rewound):
-            while moves and moves[-1] > rewind.to:
-                undone.add(moves.pop())
-    return undone
-
-
-def standing(lines: Sequence[Line]) -> Iterator[Line]:
-    """Without undone moves or hidden words. Rewinds need the log from line 1."""
-    undone, events = taken_back(lines), (line.events[0] for line in lines if not line.move)
-    hidden = {n for event in events if isinstance(event, controls.Hidden) for n in event.lines}
-    for line in lines:
-        if line.number not in undone:
-            masked = line.move and line.number in hidden
-            yield line._replace(words=_masked(line.words)) if masked else line
+    hidden: set[int] = set()
+    for number, event in events:
+        if isinstance(event, controls.Rewound):
+            undone.update(range(event.to + 1, number))
+        elif isinstance(event, controls.Hidden):
+            hidden.update(event.lines)
+    return undone, hidden
 
 
 def fold(snapshot: Snapshot, lines: Sequence[Line]) -> Iterator[tuple[Line, Snapshot]]:
-    """Each line that still stands, with the snapshot after it."""
-    for line in standing(lines):
-        snapshot = apply(snapshot, line)
-        yield line, snapshot
+    """Each line that still stands, with the snapshot after it. Rewinds need the log from line 1."""
+    undone, hidden = withdrawn((line.number, line.events[0]) for line in lines)
+    for line in lines:
+        if not (line.move and line.number in undone):
+            if line.move and line.number in hidden:
+                line = line._replace(words=masked(line.words))
+            snapshot = apply(snapshot, line)
+            yield line, snapshot
 
 
 def apply(snapshot: Snapshot, line: Line) -> Snapshot:
@@ -136,7 +130,7 @@ def _clocked(snapshot: Snapshot, event: controls.ClockSet, at: datetime) -> Snap
     )
 
 
-def _masked(words: Mapping[str, str]) -> dict[str, str]:
+def masked(words: Mapping[str, str]) -> dict[str, str]:
     return {field: _("(hidden)") for field in words if field != SEAT_NAME}
 
 
@@ -150,7 +144,7 @@ def _without(snapshot: Snapshot, lines: Collection[int]) -> Snapshot:
                 lesson = lesson.renamed(
                     role.id, _("Player %d") % (lesson.role_ids.index(role.id) + 1)
                 )
-        words[line] = _masked(words[line])
+        words[line] = masked(words[line])
     return replace(snapshot, words=words, lesson=lesson, hidden=snapshot.hidden.union(lines))
 
 

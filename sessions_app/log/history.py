@@ -1,6 +1,5 @@
 """A table's log as people read it."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -15,9 +14,8 @@ from sessions_app import auditing, wording
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import controls, folding, loading, store
-from sessions_app.log.folding import Line
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Entry, Table
+from sessions_app.models import Entry
 
 FORGOTTEN_AFTER = timedelta(hours=1)
 
@@ -80,18 +78,6 @@ def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[
         elif summary := _control_summary(line.events[0]):
             log.append(LogLine(line.number, line.at, summary, entered_by))
     return log
-
-
-def standing_moves(table: Table) -> Iterator[tuple[Line, tuple[str, int | None, int | None]]]:
-    """Each with its seat, and the student or staff who entered it. Their events are not read."""
-    rows = table.entries.values_list(
-        "number", "at", "move", "words", "seat", "participant", "staff"
-    )
-    authors = {row[0]: row[4:] for row in rows}
-    others = table.entries.filter(move="").values_list("number", "events")
-    events = {number: msgspec.convert(raw, list[controls.Control]) for number, raw in others}
-    lines = [Line(row[0], row[1], row[2], events.get(row[0], ()), row[3]) for row in rows]
-    return ((line, authors[line.number]) for line in folding.standing(lines) if line.move)
 
 
 def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:

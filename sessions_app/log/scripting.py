@@ -38,7 +38,8 @@ def export_script(actor: Actor, ref: TableRef) -> Script:
 def _rows(table: Table) -> Iterator[tuple[int, str, str, Any]]:
     if table.previous:
         yield from _rows(table.previous)
-    undone = folding.taken_back(loading.lines_after(store.blank(TableRef.of(table))))
+    lines = loading.lines_after(store.blank(TableRef.of(table)))
+    undone, _hidden = folding.withdrawn((line.number, line.events[0]) for line in lines)
     moves = Entry.objects.filter(table=table).exclude(move="")
     yield from (
         r for r in moves.values_list("number", "move", "seat", "fields") if r[0] not in undone

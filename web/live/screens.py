@@ -24,7 +24,8 @@ class Screen:
     session_id: UUID
     # A student has none, since their removal shows in the picture itself.
     identify: Callable[[], Watcher | None] | None
-    outbox: asyncio.Queue[str | None] = field(default_factory=asyncio.Queue)
+    outbox: list[str | None] = field(default_factory=list)
+    _wanted: asyncio.Future[None] | None = None
     sent: Frame | None = None
     checked: float = field(default_factory=time.monotonic)
 
@@ -60,5 +61,15 @@ class Screen:
 
     def post(self, text: str | None) -> None:
         """On the event loop. None closes the socket."""
-        if self.outbox.qsize() <= BACKLOG:
-            self.outbox.put_nowait(text if self.outbox.qsize() < BACKLOG else None)
+        if len(self.outbox) <= BACKLOG:
+            self.outbox.append(text if len(self.outbox) < BACKLOG else None)
+        if self._wanted and not self._wanted.done():
+            self._wanted.set_result(None)
+
+    async def next_message(self) -> dict[str, str]:
+        """On the event loop. An asyncio.Queue would add a tenth to a screen's memory."""
+        if not self.outbox:
+            self._wanted = asyncio.get_running_loop().create_future()
+            await self._wanted
+        text = self.outbox.pop(0)
+        return {"type": "websocket.send", "text": text} if text else {"type": "websocket.close"}

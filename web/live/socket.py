@@ -38,7 +38,7 @@ async def live_socket(
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept"})
-    writer = asyncio.create_task(_write(screen.outbox, send))
+    writer = asyncio.create_task(_write(screen, send))
     try:
         job = rooms.in_background(rooms.enter, screen, loop)
         while (message := await receive())["type"] == "websocket.receive":
@@ -52,11 +52,10 @@ async def live_socket(
         rooms.in_background(rooms.leave, screen)
 
 
-async def _write(outbox: asyncio.Queue[str | None], send: Send) -> None:
-    with suppress(OSError, RuntimeError):  # the browser has gone
-        while (text := await outbox.get()) is not None:
-            await send({"type": "websocket.send", "text": text})
-        await send({"type": "websocket.close"})
+async def _write(screen: Screen, send: Send) -> None:
+    with suppress(OSError, RuntimeError):  # the socket has closed, at either end
+        while True:
+            await send(await screen.next_message())
 
 
 def _admit(scope: Message) -> Screen | None:
@@ -71,9 +70,11 @@ def _admit(scope: Message) -> Screen | None:
     if not (ours and network.is_our_host(request)):
         return None
 
+    session_id = route.kwargs.get("session_id")
+
     def facilitator() -> Watcher | None:
         request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-        return identity.facilitator_of(request, route.kwargs["session_id"])
+        return identity.facilitator_of(request, session_id) if session_id else None
 
     ways_in: dict[str | None, Callable[[], Watcher | None]] = {
         "play-live": partial(identity.player, request),
@@ -88,6 +89,6 @@ def _admit(scope: Message) -> Screen | None:
         return None
     if identify is None or actor is None:
         return None
-    session_id = route.kwargs["session_id"] if isinstance(actor, Staff) else actor.session_id
+    watched = route.kwargs["session_id"] if isinstance(actor, Staff) else actor.session_id
     viewer = identity.viewer(request, actor)
-    return Screen(viewer, session_id, None if isinstance(actor, Player) else identify)
+    return Screen(viewer, watched, None if isinstance(actor, Player) else identify)
