@@ -3,6 +3,7 @@ import os
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aside.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every URL, the API's too
 
 app = Celery("aside")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -104,7 +104,7 @@ def _serve(lan: bool, browser: bool) -> None:
 def _greet() -> str:
     home = settings.HOME_URL
     key = setup_key()
-    link = home + reverse("setup", args=[key]) if key else home
+    link = home + reverse("setup", settings.PAGE_URLCONF, [key]) if key else home
     invitation = "Open this one-time link to create your account:" if key else "Open:"
     print(f"Aside is running. {invitation}\n\n    {link}\n")
     print(f"Its data is in {settings.DATA_FOLDER}. Press Ctrl+C to stop.", flush=True)

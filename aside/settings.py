@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "api",
 ]
 MIDDLEWARE = [
+    "aside.page_urls.leave_api_unloaded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -84,10 +85,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "api.routing.route_to_api",
     "web.gate.Gate",
 ]
-ROOT_URLCONF = "aside.urls"
+ROOT_URLCONF, PAGE_URLCONF = "aside.urls", "aside.page_urls"
 ASGI_APPLICATION = "aside.asgi.application"
 TEMPLATES = [
     {
@@ -214,7 +214,6 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_URLCONF": "api.urls",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",

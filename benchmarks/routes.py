@@ -6,8 +6,7 @@ from django.urls import URLResolver, get_resolver
 
 def routes(patterns: Any = None, prefix: str = "/") -> Iterator[tuple[str, Any]]:
     """Every route, with its view."""
-    everything = [*get_resolver("api.urls").url_patterns, *get_resolver().url_patterns]
-    for pattern in everything if patterns is None else patterns:
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:

@@ -21,7 +21,9 @@ class AsideProcess:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("ASIDE_", "DJANGO_", "REDIS_", "EMAIL_", "DATABASE_"))
+            if not name.startswith(
+                ("ASIDE_", "DJANGO_", "REDIS_", "EMAIL_", "DATABASE_", "PYTHONDONTWRITE")
+            )
         }
         self.env = {**inherited, "ASIDE_DATA": str(self.data), **(env or {})}
 

@@ -1,4 +1,6 @@
-from django.http import FileResponse, HttpResponse
+from collections.abc import Iterator
+
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from debrief.models import Export
@@ -18,6 +20,11 @@ CONTENT_TYPES = {
 def attachment(name: str, content: bytes) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, content_type=_content_type(name), headers=headers)
+
+
+def streamed(name: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(chunks, content_type=_content_type(name), headers=headers)
 
 
 def download(export: Export) -> FileResponse:

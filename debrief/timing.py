@@ -36,6 +36,9 @@ def move_to(session: Session, debrief: Debrief, position: int, spare: float) -> 
     _share(ahead, seconds)
     ahead[0].reached = True
     Phase.objects.bulk_update(ahead, ["seconds", "reached"])
+    if position and not session.talked:
+        session.talked = True
+        session.save(update_fields=["talked"])
     return ahead[0].seconds
 
 

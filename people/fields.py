@@ -3,6 +3,8 @@ from typing import Any
 import msgspec
 from django.db import models
 
+from people.masking import spelling
+
 
 class OrderedJSONField(models.Field[Any, Any]):
     """JSON kept as text, for where the order of keys matters. PostgreSQL's own type sorts them."""
@@ -18,3 +20,10 @@ class OrderedJSONField(models.Field[Any, Any]):
 
     def value_to_string(self, obj: models.Model) -> Any:
         return self.value_from_object(obj)
+
+
+class SpellingField(models.TextField[str, str]):
+    """Follows a student's names whenever the row is inserted or saved whole."""
+
+    def pre_save(self, student: Any, add: bool) -> str:
+        return spelling(student.name, student.preferred_name)

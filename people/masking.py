@@ -53,6 +53,11 @@ def words_of(name: str) -> set[str]:
     )
 
 
+def spelling(name: str, preferred_name: str) -> str:
+    """What a search narrows students down by. The name's words come first, in order."""
+    return f" {' '.join([*sorted(words_of(name)), *sorted(words_of(preferred_name))])} "
+
+
 def _spellings(names: Iterable[str]) -> set[str]:
     whole = {_plain(name) for name in names}
     parts = {part for name in whole for part in re.split(r"[\s-]+", name)}

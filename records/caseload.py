@@ -122,8 +122,9 @@ def peers_of(client: Client) -> Peers:
         kind=Group.Kind.THERAPY,
     )
     past = Client.objects.filter(visits__sitting__group__in=theirs).values("student")
-    together = Student.objects.filter(Q(groups__in=theirs) | Q(pk__in=past))
-    names = every_name(together.exclude(pk=student.pk).distinct())
+    listed = Student.objects.filter(groups__in=theirs).values("pk")
+    together = Student.objects.filter(Q(pk__in=listed) | Q(pk__in=past))
+    names = every_name(together.exclude(pk=student.pk))
     return Peers(Finder(names, but=every_name([student])), Finder(names), student.name)
 
 

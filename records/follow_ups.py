@@ -11,7 +11,7 @@ from people import audit
 from people.groups import students_of
 from people.models import Action, Staff, Student
 from people.text import clean_text
-from records.models import FollowUp
+from records.models import Client, FollowUp
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 
@@ -26,7 +26,8 @@ def still_open(actor: Staff) -> QuerySet[FollowUp]:
 
 def known_to(actor: Staff) -> QuerySet[Student]:
     """A client who has left every group still has a file."""
-    return Student.objects.filter(Q(pk__in=students_of(actor)) | Q(clients__therapist=actor))
+    clients = Client.objects.filter(therapist=actor).values("student")
+    return Student.objects.filter(Q(pk__in=students_of(actor)) | Q(pk__in=clients))
 
 
 def flag(actor: Staff, *, student: UUID, text: str = "") -> FollowUp:

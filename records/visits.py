@@ -46,9 +46,11 @@ def write_up_ended(sessions: QuerySet[Session]) -> None:
     latest = Sitting.objects.filter(
         session=OuterRef("pk"), number=Coalesce(OuterRef("debrief__sitting"), 0), ended=True
     )
-    therapy = sessions.filter(group__kind=Group.Kind.THERAPY)
-    for session in therapy.filter(~Exists(latest), stage=Stage.ENDED):
-        _write_up(session)
+    due = Session.objects.filter(notes_due=True).order_by().values_list("pk", flat=True)
+    for session in sessions.filter(pk__in=list(due)).annotate(written=Exists(latest)):
+        if session.stage == Stage.ENDED and not session.written:
+            _write_up(session)
+        Session.objects.filter(pk=session.pk, ended_at=session.ended_at).update(notes_due=False)
 
 
 def resume_debrief(actor: Staff, session_id: UUID) -> None:

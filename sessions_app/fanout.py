@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery, UUIDField
+from django.db import connection, transaction
+from django.db.models import OuterRef, QuerySet, Subquery, UUIDField
 
 from people.prepared import prepared
 from sessions_app.models import Entry, Pulse, Table
@@ -42,8 +42,12 @@ def listen(listener: Callable[[Change], None]) -> None:
 def announce(session_id: UUID, table: int | None = None, *, answers: bool = False) -> None:
     change = Change(session_id, table, answers)
     if not change.is_a_line:
-        counter = "answers" if answers else "changes"
-        Pulse.objects.filter(session=session_id).update(**{counter: F(counter) + 1})
+        table_name, counter = Pulse._meta.db_table, "answers" if answers else "changes"
+        with connection.cursor() as cursor:  # in SQL, as every answer and arrival does it
+            cursor.execute(
+                f"UPDATE {table_name} SET {counter} = {counter} + 1 WHERE session_id = %s",
+                [UUIDField().get_db_prep_value(session_id, connection)],
+            )
     transaction.on_commit(partial(tell, change))
 
 

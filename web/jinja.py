@@ -16,6 +16,7 @@ from debrief import kinds, promises
 from debrief.models import Debrief
 from debrief.tallying import describe_mean
 from sessions_app import codes, wording
+from web.live.drawing import drawn
 from web.navigation import menu_for
 
 
@@ -32,7 +33,7 @@ def environment(**options: Any) -> Environment:
     )
     env.globals.update(_=_gettext)
     env.globals.update(static=cache(static), url=_url, get_messages=get_messages, wording=wording)
-    env.globals.update(menu_for=menu_for)
+    env.globals.update(menu_for=menu_for, drawn=drawn)
     env.globals.update(
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )
@@ -51,7 +52,7 @@ def _translated(text: str) -> Markup:
 
 
 def _url(name: str, *args: object) -> str:
-    return reverse(name, settings.ROOT_URLCONF, args)  # even on the API's page for a 404
+    return reverse(name, settings.PAGE_URLCONF, args)
 
 
 def _when(moment: datetime, pattern: str = "l j F, H:i") -> str:

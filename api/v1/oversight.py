@@ -1,7 +1,7 @@
 from typing import Any
 
 import msgspec
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,7 +13,7 @@ from api.files import FILE, FileView
 from api.parsing import queried, validated
 from api.schema import respond, shape
 from api.v1.clients import DaysSerializer
-from debrief.downloading import attachment
+from debrief.downloading import attachment, streamed
 from records.models import Retention
 from records.oversight import overview, retention
 from records.oversight.trail import Line, Search
@@ -30,7 +30,7 @@ class TrailSerializer(serializers.Serializer[Any]):
 
 
 class TrailPageSerializer(TrailSerializer):
-    before = serializers.IntegerField(default=2**62, help_text="The last id of the page before.")
+    before = serializers.IntegerField(default=None, help_text="The last id of the page before.")
 
 
 class PolicySerializer(serializers.Serializer[Any]):
@@ -48,13 +48,13 @@ class Trail(APIView):
         """The newest hundred entries that match."""
         filters = queried(TrailPageSerializer, request)
         before, search = filters.pop("before"), Search(staff(request), **filters)
-        return respond(search.lines(search.entries.filter(pk__lt=before)[:PAGE]))
+        return respond(search.lines(search.before(before)[:PAGE]))
 
 
 class TrailFile(FileView):
     @extend_schema(parameters=[TrailSerializer], responses=FILE)
-    def get(self, request: Request) -> HttpResponse:
-        return attachment(*Search(staff(request), **queried(TrailSerializer, request)).export())
+    def get(self, request: Request) -> StreamingHttpResponse:
+        return streamed(*Search(staff(request), **queried(TrailSerializer, request)).export())
 
 
 class OverviewFile(FileView):

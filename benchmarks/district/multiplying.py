@@ -33,6 +33,8 @@ def renumbered(field: Any) -> str:
         return f"{column} + n * {IDS_APART}"
     if target.model is Student and field.name == "name":
         return f"{column} || char(97 + n / 26, 97 + n % 26)"
+    if target.model is Student and field.name == "spelling":
+        return f"replace({column}, ' sample ', ' sample' || char(97 + n / 26, 97 + n % 26) || ' ')"
     return f"n || {column}" if field.unique else column
 
 

@@ -84,6 +84,11 @@ def _exports(school: School, year: Any) -> Iterator[Job]:
         yield f"35 sessions: {kind}, {format}", partial(School.export, path="exports/", **wanted), 3
     wanted = {"staff": year["values"]["staff_id"], "format": "csv"}
     yield "50 submitted reports", partial(School.export, path="revisions/exports/", **wanted), 3
+    yield (
+        "the whole audit trail",
+        lambda each: each.http.get("/api/v1/audit.csv").raise_for_status(),
+        1,
+    )
     search = {"name": "Pupilb Sample", "kind": "erasure", "requester": "Sample Parent"}
     yield "opening a request", lambda school: school.call("POST", "requests/", **search), 3
     policy = dict.fromkeys(["words", "sessions", "therapy", "follow_ups", "groups", "requests"], 3)

@@ -17,9 +17,16 @@ from benchmarks.live.ours import Aside
 from benchmarks.live.peer import OTree
 from benchmarks.moves import GAMES
 
-WORKLOADS = ["latency", "throughput", "tables", "join", "export", "memory", "postgresql"]
+WORKLOADS = ["latency", "throughput", "tables", "join", "export", "memory", "postgresql", "start"]
 # Where more is better, the target is a floor.
-AT_MOST = {"latency": 0.5, "join": 0.5, "export": 0.33, "move_during_export": 0.25, "memory": 1}
+AT_MOST = {
+    "latency": 0.5,
+    "join": 0.5,
+    "export": 0.33,
+    "move_during_export": 0.25,
+    "memory": 1,
+    "start": 2,
+}
 AT_LEAST = {"throughput": 4, "tables": 4, "postgresql": 3}
 LONG_GAME = 5_000
 Pair = tuple[Aside, OTree]
@@ -102,6 +109,8 @@ async def _run(workload: str, pair: Pair, turns: int) -> AsyncIterator[Result]:
     elif workload == "join":
         for aside.game in GAMES:
             yield Result(workload, aside.game, "ms", *await in_turns(workloads.join))
+    elif workload == "start":
+        yield Result(workload, "until it answers", "ms", *await in_turns(workloads.start))
     elif workload == "memory":
         yield Result(workload, "600 sockets", "MB", *await _in_turns(pair, 1, workloads.memory))
     else:

@@ -92,8 +92,8 @@ class Contender(ABC):
     @abstractmethod
     async def export(self) -> Any: ...
 
-    def start_afresh(self) -> None:  # noqa: B027
-        """Rids the server of anything that only this benchmark has had it load."""
+    @abstractmethod
+    def restart(self) -> None: ...
 
     def put_away(self, tables: Sequence[Table]) -> None:
         for table in tables:

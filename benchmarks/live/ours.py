@@ -90,8 +90,8 @@ class Aside(Contender):
             assert isinstance(table, AsideTable)
             self.school.call("POST", f"sessions/{table.session}/end/")
 
-    def start_afresh(self) -> None:
-        self.server.kill()  # its account was made through the API, which no screen uses
+    def restart(self) -> None:
+        self.server.kill()
         self.server.start()
         self.pid = self.server.process.pid
 

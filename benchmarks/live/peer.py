@@ -71,6 +71,14 @@ class OTree(Contender):
         _install()
         shutil.copytree(Path(__file__).with_name("otree_project"), self.folder)
         (self.folder / "_static").mkdir()
+        self._start()
+        return self
+
+    def restart(self) -> None:
+        self.__exit__()
+        self._start()
+
+    def _start(self) -> None:
         env = {"PATH": str(ENVIRONMENT / "bin"), "OTREE_PRODUCTION": "1"}
         if self.database:
             env["DATABASE_URL"] = self.database
@@ -85,7 +93,7 @@ class OTree(Contender):
             )
         self.pid = self.process.pid
         eventually(lambda: accepts(self.port))
-        return self
+        httpx.get(f"{self.url}/api/otree_version", trust_env=False).raise_for_status()
 
     def __exit__(self, *_: object) -> None:
         os.killpg(self.pid, signal.SIGKILL)

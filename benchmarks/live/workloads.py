@@ -113,9 +113,15 @@ async def slowest_move_during_export(server: Contender) -> float:
 
 async def memory(server: Contender) -> float:
     """Of all its processes, counting what they share just once, after every table has played."""
-    server.start_afresh()
+    server.restart()  # or Aside would still hold the API, which only this benchmark has called
     async with seated(server, 100) as tables:
         for _round in range(20):
             await asyncio.gather(*(table.move() for table in tables))
         first = psutil.Process(server.pid)
         return sum(each.memory_full_info().pss for each in (first, *first.children())) / 1e6
+
+
+async def start(server: Contender) -> float:
+    started = time.perf_counter()
+    server.restart()
+    return 1000 * (time.perf_counter() - started)

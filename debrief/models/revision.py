@@ -51,8 +51,9 @@ class Revision(models.Model):
         ordering = ["-held_at", "-number"]
         constraints = [models.UniqueConstraint("session", "number", name="revision_number")]
         indexes = [
-            models.Index(fields=["organisation", "status", "held_at"]),
-            models.Index(fields=["organisation", "held_at"]),
+            # With `latest`, since reading it from a row means reading past the content.
+            models.Index(fields=["organisation", "status", "held_at", "number", "latest"]),
+            models.Index(fields=["organisation", "held_at", "number", "latest"]),
         ]
 
     def __str__(self) -> str:

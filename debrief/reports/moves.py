@@ -1,17 +1,15 @@
 """Every move of many sessions as one CSV, written a table at a time and with no game replayed."""
 
-import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
-from types import SimpleNamespace
 from typing import IO
 
 from django.utils.translation import gettext as _
 
 from debrief.reports import unnaming
 from debrief.reports.document import Cell
-from debrief.reports.formats.csv import ENCODING, inert
+from debrief.reports.formats.csv import ENCODING, csv_lines, inert
 from people.models import Staff
 from sessions_app.log.skimming import standing_moves
 from sessions_app.models import Session, Table
@@ -31,15 +29,9 @@ def write_moves(actor: Staff, sessions: Iterable[Session], out: IO[bytes], *, na
         about = str(session.pk), inert(mask(session.group.name)), inert(mask(session.title))
         for table in session.tables.all():
             # Quoted once, since it is a third of every row.
-            start = _as_csv([(*about, table.number, "")])[0].removesuffix("\r\n")
-            rows = _as_csv(_rows(actor, session, table, names, mask))
+            start = csv_lines([(*about, table.number, "")])[0].removesuffix("\r\n")
+            rows = csv_lines(_rows(actor, session, table, names, mask))
             out.write(start.join(["", *rows]).encode())
-
-
-def _as_csv(rows: Iterable[Sequence[Cell]]) -> list[str]:
-    lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
-    return lines
 
 
 def _rows(

@@ -16,7 +16,7 @@ from debrief.views import AnswerView, PromptView
 from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
-from sessions_app.models import Session
+from sessions_app.models import Participant, Session
 from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
@@ -27,8 +27,9 @@ _LEFT_ALONE = {"kind", "move", "seat", "role", "skill", "moment", "organisation"
 
 def everyone_in(group: Group) -> list[Student]:
     """Past members too, in an order that has nothing to do with their names."""
-    belongs = Q(groups=group) | Q(participations__session__group=group)
-    return list(Student.objects.filter(belongs).distinct().order_by("pk"))
+    past = Participant.objects.filter(session__group=group).values("student")
+    belongs = Q(pk__in=group.students.values("pk")) | Q(pk__in=past)
+    return list(Student.objects.filter(belongs).order_by("pk"))
 
 
 def numbers_in(session: Session) -> dict[int, int]:

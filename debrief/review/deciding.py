@@ -20,6 +20,7 @@ from sessions_app import auditing
 from sessions_app.access import get_session
 from sessions_app.actors import SYSTEM
 from sessions_app.calendar import within_days
+from sessions_app.models import Session
 
 THERAPY = "therapy"  # stands for all such groups, since one's name or size could point to a child
 
@@ -35,28 +36,30 @@ def queue(
 ) -> QuerySet[Revision]:
     """Each session's latest revision. Asking for approved ones also finds those since changed."""
     actor.require(Role.REVIEWER)
-    found = Revision.objects.visible_to(actor).filter(
-        within_days(actor, "held_at", first_day, last_day)
-    )
+    if staff or group not in ("", THERAPY):
+        # From the few sessions. Told the organisation too, SQLite would go through its every row.
+        sessions = Session.objects.filter(group__organisation=actor.organisation_id)
+        sessions = sessions.filter(facilitator=staff) if staff else sessions
+        if group not in ("", THERAPY):
+            sessions = sessions.filter(group__kind=Group.Kind.CLASS, group=_id(group))
+        found = Revision.objects.filter(session__in=sessions)
+    else:
+        found = Revision.objects.visible_to(actor)
+    found = found.filter(within_days(actor, "held_at", first_day, last_day))
     if status:
         found = found.filter(status=status)
     if status != Revision.Status.APPROVED:
         found = found.filter(latest=True)
-    if staff:
-        found = found.filter(session__facilitator=staff)
     if group == THERAPY:
         found = found.filter(session__group__kind=Group.Kind.THERAPY)
-    elif group:
-        found = found.filter(session__group__kind=Group.Kind.CLASS, session__group=_id(group))
     related = ("session__group", "session__facilitator", "session__held_by", "reviewer")
     return found.defer("content").prefetch_related(*related)
 
 
-def classes_of(actor: Staff, staff: int | None = None) -> QuerySet[Group]:
+def classes_of(actor: Staff) -> QuerySet[Group]:
     """Those that have had a report submitted."""
     actor.require(Role.REVIEWER)
     classes = actor.organisation.groups.filter(kind=Group.Kind.CLASS)
-    classes = classes.filter(facilitator=staff) if staff else classes
     return classes.filter(Exists(Revision.objects.filter(session__group=OuterRef("pk"))))
 
 

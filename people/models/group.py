@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from people.fields import SpellingField
 from people.models.organisation import Organisation
 from people.models.staff import Role, Staff
 
@@ -13,14 +14,18 @@ NAME_LIMIT = 100
 
 class Student(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="students")
+    organisation = models.ForeignKey(
+        Organisation, models.PROTECT, related_name="students", db_index=False
+    )
     name = models.CharField(max_length=NAME_LIMIT)
     preferred_name = models.CharField(max_length=NAME_LIMIT)
     external_id = models.CharField(max_length=NAME_LIMIT, blank=True, db_index=True)
+    spelling = SpellingField(default="", editable=False)
     section = models.CharField(max_length=NAME_LIMIT, blank=True)
 
     class Meta:
         ordering = ["preferred_name", "name", "id"]
+        indexes = [models.Index(fields=["organisation", "spelling"])]
 
     def __str__(self) -> str:
         return self.preferred_name

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from people import audit, groups
+from people.masking import spelling
 from people.models import Group, Staff, Student
 from people.models.group import NAME_LIMIT
 from people.refusals import Invalid
@@ -67,7 +68,8 @@ def import_roster(
         student.preferred_name, student.name = _preferred(student, person), person.name
         student.external_id = person.id or student.external_id
         student.section = _section(person) or student.section
-    fields = ["name", "preferred_name", "external_id", "section"]
+        student.spelling = spelling(student.name, student.preferred_name)
+    fields = ["name", "preferred_name", "spelling", "external_id", "section"]
     Student.objects.bulk_update([student for student, _person in pairs], fields)
     if pairs:
         audit.record_change(actor, group, (student.pk for student, _person in pairs))

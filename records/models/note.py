@@ -42,6 +42,9 @@ class Note(models.Model):
 
     class Meta:
         ordering = ["visit"]
+        indexes = [
+            models.Index(fields=["visit"], condition=models.Q(signed_at=None), name="unsigned")
+        ]
 
     def __str__(self) -> str:
         return f"Note {self.pk}"

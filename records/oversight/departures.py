@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -25,6 +26,14 @@ def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
     if not active:
         _disconnect(staff.sessions.all())
     return staff
+
+
+def takers(actor: Staff, staff_id: int) -> list[tuple[int, str]]:
+    """The id and name of everyone whom this person's groups could go to."""
+    others = staffing.staff_of(actor).filter(is_active=True).exclude(pk=staff_id)
+    joined = others.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    rows = joined.values_list("pk", "name", "roles")
+    return [(pk, name) for pk, name, roles in rows if {*roles} & {*ROLE_FOR.values()}]
 
 
 @transaction.atomic

@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
-from debrief.models import Phase
 from debrief.reports.document import (
     Block,
     Chart,
@@ -31,9 +30,9 @@ from people.models import Role, Staff
 from people.refusals import Invalid
 from records import visits
 from records.files import Made
-from records.models import FollowUp, Note
+from records.models import Client, FollowUp, Note
 from sessions_app.calendar import DAY, whole_days
-from sessions_app.models import Participant, Session, Stage
+from sessions_app.models import Session, Stage
 
 SMALLEST, MOST_MONTHS = 10, 60
 
@@ -65,9 +64,10 @@ def overview(actor: Staff, first_day: date, last_day: date, *, suppress: bool) -
     if count > MOST_MONTHS:
         raise Invalid(_("Choose up to five years."), "first_day")
     visits.write_up_ended(Session.objects.filter(group__organisation=actor.organisation))
-    notes = Note.objects.unsigned().filter(
-        visit__client__therapist__organisation=actor.organisation
+    ours = Client.objects.filter(
+        pk=OuterRef("visit__client"), therapist__organisation=actor.organisation
     )
+    notes = Note.objects.unsigned().filter(Exists(ours))  # as a join, it would read every visit
     flags = FollowUp.objects.filter(owner__organisation=actor.organisation, closed_at=None)
     waiting = [n if n >= SMALLEST or not suppress else None for n in (notes.count(), flags.count())]
     months = [_month(actor, first + relativedelta(months=n), suppress) for n in range(count)]
@@ -107,15 +107,14 @@ def _month(actor: Staff, first: date, suppress: bool) -> Month:
         group__organisation=actor.organisation, stage=Stage.ENDED, starts_at__range=days
     )
     if suppress:
-        present = Participant.objects.filter(session__in=held, absent=False).order_by()
-        if 0 < len(present.values("student").distinct()[:SMALLEST]) < SMALLEST:
+        present = held.filter(participants__absent=False).order_by().values("participants__student")
+        if 0 < len(present.distinct()[:SMALLEST]) < SMALLEST:
             return Month(f"{first:%Y-%m}")
-    talked = Phase.objects.filter(debrief__session=OuterRef("pk"), position__gt=0, reached=True)
     totals = held.aggregate(
-        sessions=Count("pk"),
+        sessions=Count("*"),
         play=Sum("played_seconds", default=0),
         debrief=Sum("debriefed_seconds", default=0),
-        skipped=Count("pk", filter=~Exists(talked) & ~Q(debrief_at__gt=timezone.now())),
+        skipped=Count("stage", filter=Q(talked=False) & ~Q(debrief_at__gt=timezone.now())),
     )
     minutes = (round(totals[stage] / 60) for stage in ("play", "debrief"))
     return Month(f"{first:%Y-%m}", totals["sessions"], *minutes, totals["skipped"])  # type: ignore[call-arg]

@@ -1,28 +1,24 @@
 """Searching the audit trail, without it showing who is in therapy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 
-from debrief.reports.document import Sheet
-from debrief.reports.formats.csv import sheets_as_csv
+from debrief.reports.formats.csv import ENCODING, csv_lines
 from debrief.reports.writing import file_name
 from people import audit
 from people.models import Action, AuditEntry, AuditLink, Role, Staff, Student
-from people.refusals import Invalid
-from records.files import Made
 from records.oversight import finding, requesting
 from records.oversight.requesting import Kind
 from sessions_app.calendar import within_days
 
-MOST_EXPORTED = 100_000
+BATCH = 500
 
 
 class Line(Struct, frozen=True):
@@ -65,6 +61,9 @@ class Search:
         self.entries = found.filter(staff=staff) if staff else found
         audit.record_visit(actor, Action.AUDIT_READ, request, self.unsealed, sealed=bool(request))
 
+    def before(self, entry_id: int | None) -> QuerySet[AuditEntry]:
+        return self.entries if entry_id is None else self.entries.filter(pk__lt=entry_id)
+
     def lines(self, entries: Iterable[AuditEntry]) -> list[Line]:
         entries = list(entries)
         linked: dict[int, list[UUID]] = {entry.pk: [] for entry in entries}
@@ -73,20 +72,21 @@ class Search:
             linked[entry_id].append(student)
         return [self._line(entry, linked[entry.pk]) for entry in entries]
 
-    def export(self) -> Made:
-        if self.entries.count() > MOST_EXPORTED:
-            message = _("That is over %s entries. Choose fewer days.") % f"{MOST_EXPORTED:,}"
-            raise Invalid(message)
-        rows: list[dict[str, Any]] = []
-        while batch := self.entries.filter(pk__lt=rows[-1]["id"] if rows else 2**62)[:500]:
-            rows += [
-                asdict(line)
-                | {"at": line.at.isoformat(), "students": " ".join(map(str, line.students))}
-                for line in self.lines(batch)
-            ]
+    def export(self) -> tuple[str, Iterator[bytes]]:
+        """A CSV's name, and its content a little at a time."""
         audit.record(self.actor, Action.AUDIT_EXPORT)
-        name = file_name("csv", _("audit trail"), timezone.localdate())
-        return Made(name, sheets_as_csv([Sheet("audit", rows)]))
+        return file_name("csv", _("audit trail"), timezone.localdate()), self._chunks()
+
+    def _chunks(self) -> Iterator[bytes]:
+        yield csv_lines([Line.__struct_fields__])[0].encode(ENCODING)
+        before = None
+        while lines := self.lines(self.before(before)[:BATCH]):
+            before = lines[-1].id
+            rows = (
+                (pk, at.isoformat(), staff, action, subject, " ".join(map(str, students)), sealed)
+                for pk, at, staff, action, subject, students, sealed in map(astuple, lines)
+            )
+            yield "".join(csv_lines(rows)).encode()
 
     def _line(self, entry: AuditEntry, students: list[UUID]) -> Line:
         subject = entry.subject

@@ -86,9 +86,13 @@ def read(ref: TableRef) -> Snapshot:
 
 
 def forget(session_id: UUID) -> None:
-    with _cache_lock:
-        for ref in [ref for ref in _cache if ref.session_id == session_id]:
-            del _cache[ref]
+    def drop() -> None:
+        with _cache_lock:
+            for ref in [ref for ref in _cache if ref.session_id == session_id]:
+                del _cache[ref]
+
+    drop()
+    transaction.on_commit(drop)  # which is when this transaction's own reads would be kept
 
 
 def append(

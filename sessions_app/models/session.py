@@ -100,6 +100,8 @@ class Session(models.Model):
     # From the log, as it ends, so that totals need not read one.
     played_seconds = models.PositiveIntegerField(default=0)
     debriefed_seconds = models.PositiveIntegerField(default=0)
+    talked = models.BooleanField(default=False)  # its debrief got past stepping out of role
+    notes_due = models.BooleanField(default=False)  # it has ended, and is yet to be written up
     changed_at = models.DateTimeField(null=True, blank=True)  # when it ended, or any later change
     review_due = models.BooleanField(default=False)  # review has yet to take in that change
     cleared_at = models.DateTimeField(null=True, blank=True)  # when retention removed its words
@@ -113,7 +115,19 @@ class Session(models.Model):
         ordering = ["-starts_at", "id"]
         indexes = [
             models.Index(fields=["facilitator", "starts_at"]),
-            models.Index(fields=["stage"]),
+            models.Index(  # it holds all that a month's totals need
+                fields=[
+                    "stage",
+                    "starts_at",
+                    "group",
+                    "played_seconds",
+                    "debriefed_seconds",
+                    "talked",
+                    "debrief_at",
+                ],
+                name="session_totals",
+            ),
+            models.Index(fields=["id"], condition=models.Q(notes_due=True), name="notes_due"),
             models.Index(fields=["id"], condition=models.Q(review_due=True), name="review_due"),
         ]
 

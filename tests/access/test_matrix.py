@@ -134,10 +134,10 @@ class World:
         # Every route accepts this, so only access can be what refuses it.
         self.body = lesson.plan | {
             "name": "x", "names": "x", "preferred_name": "x", "minutes": 1, "open": True,
-            "line": self.fill.values["line"],
+            "line": self.fill.values["line"], "prompt": self.fill.values["prompt_id"],
             "attendance": "here", "roles": ["teacher"], "position": 1, "text": "x", "format": "csv",
             "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
-            "number": 1, "values": [], "mode": "table", "prompt": 1, "moment": None, "counts": [],
+            "number": 1, "values": [], "mode": "table", "moment": None, "counts": [],
             "framework": "gibbs", "consent": "given", "measure": "count", "label": "x",
             "wording": "x", "target": 1, "closed": True,
             "student_id": self.fill.values["student_id"], "goal": lesson.id, "mark": "1",

@@ -37,8 +37,8 @@ def test_sign_ins_reads_changes_and_exports_are_there_as_ids_alone(
         *about_ana
     }
     assert about_ana.count("session.read") == 1
-    rows = csv_rows(Search(admin).export().content)
-    assert len(rows) == AuditEntry.objects.count() - 1
+    rows = csv_rows(b"".join(Search(admin).export()[1]))
+    assert len(rows) == AuditEntry.objects.count()
     assert all(
         re.fullmatch(r"[0-9a-f -]*", row["subject"] + row["students"] + row["staff"])
         for row in rows

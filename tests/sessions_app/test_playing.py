@@ -170,3 +170,35 @@ def test_a_full_log_can_still_be_wound_up(lesson, monkeypatch):
         lesson.move("Cy", "build")
     stages.stop_play(lesson.teacher, lesson.id)
     assert lesson.table.stage == lesson.session.stage == "debrief"
+
+
+def scene_at(lesson, request_id, actor=None):
+    return actor or lesson.teacher, lesson.ref, {"by": "gm", "move": "scene"}, request_id
+
+
+def test_moves_at_several_tables_share_one_write_and_the_rest_are_left_alone(
+    lesson, django_assert_num_queries
+):
+    second, third = (lesson.again().open().start() for _ in range(2))
+    moves = {
+        "first": scene_at(lesson, "a"),
+        "same table": scene_at(lesson, "b"),
+        "second": scene_at(second, "c"),
+        "not theirs": scene_at(third, "d", third.players["Ana"]),
+    }
+    before = [each.table.number for each in (lesson, second, third)]
+    with django_assert_num_queries(1):
+        assert playing.make_together(moves) == ["first", "second"]
+    for each in (lesson, second, third):
+        store.forget(each.id)
+    after = [each.table.number for each in (lesson, second, third)]
+    assert after == [before[0] + 1, before[1] + 1, before[2]]
+
+
+def test_one_stale_cache_leaves_all_of_those_moves_unmade(lesson):
+    second = lesson.again().open().start()
+    stale = second.table
+    second.move("gm", "scene")
+    store._cache[second.ref], lines = stale, lesson.lines
+    assert playing.make_together({1: scene_at(lesson, "a"), 2: scene_at(second, "b")}) == []
+    assert lesson.lines == lines == store.peek(lesson.ref).number

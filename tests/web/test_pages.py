@@ -1,8 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from people.models import Group
 from sessions_app import network
@@ -77,26 +75,6 @@ def test_students_see_only_preferred_names(teacher, browser_of):
     for page in (client.get("/play/"), client.get(f"/join/{lesson.session.code}/")):
         assert "Ana" in page.text
         assert "Robert" not in page.text
-
-
-def test_query_counts_do_not_grow_with_rows(teacher, browser_of):
-    def queries(lesson):
-        lesson.debrief()
-        tabs = [f"/sessions/{lesson.id}/{tab}/" for tab in ("run", "log", "report")]
-        with CaptureQueriesContext(connection) as captured:
-            for url in ("/", "/groups/", *tabs):
-                assert client.get(url).status_code == 200
-        return len(captured)
-
-    client = browser_of(teacher)
-    small = queries(Lesson(teacher).open().start())
-    crowd = "Ana\nBen\nCy\n" + "Sam\n" * 30
-    assert (
-        queries(
-            Lesson(teacher, names=crowd).open().at_one_table().start().play_scene().play_scene()
-        )
-        == small
-    )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from web.forms.fields import LongSelect
 
+
+@cache
 @cache
 def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted(zoneinfo.available_timezones())]
@@ -36,7 +39,7 @@ class SetupForm(forms.Form):
         label=_("Time zone"),
         choices=_zones,
         initial="UTC",
-        widget=forms.Select({"data-local-zone": True}),
+        widget=LongSelect({"data-local-zone": True}),
     )
 
 
@@ -75,7 +78,7 @@ class CodeForm(forms.Form):
 
 class OrganisationForm(forms.Form):
     name = forms.CharField(label=_("School or practice"))
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, widget=LongSelect)
     help_contact = forms.CharField(
         label=_("Who students can talk to"),
         help_text=_(

@@ -1,10 +1,13 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from html import escape
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.choices import BaseChoiceIterator
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Staff
 from people.notices import REASON_LIMIT
 from sessions_app.content import scenario as limits
 
@@ -61,8 +64,34 @@ def reason_field(help_text: Any) -> forms.CharField:
     return text_field(_("Your reason"), REASON_LIMIT, 2, help_text=help_text)
 
 
-def staff_field(label: Any, staff: Iterable[Staff], blank: Any, **more: Any) -> forms.Field:
-    choices = [("", blank), *((each.pk, each.name) for each in staff)]
+class Flat(BaseChoiceIterator):
+    """Choices that Django need not search, several times over, for groups of options."""
+
+    def __init__(self, *pairs: tuple[Any, Any]) -> None:
+        self.pairs = pairs
+
+    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+        return iter(self.pairs)
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which is slow for a district's staff."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        option = '<option value="{}"{}>{}</option>'.format
+        options = "".join(
+            option(escape(str(key)), " selected" if str(key) in chosen else "", escape(str(label)))
+            for key, label in self.choices
+        )
+        attributes = flatatt(self.build_attrs(self.attrs, attrs) | {"name": name})
+        return SafeString(f"<select{attributes}>{options}</select>")
+
+
+def staff_field(
+    label: Any, staff: Iterable[tuple[int, str]], blank: Any, **more: Any
+) -> forms.Field:
+    choices = Flat(("", blank), *staff)
     return forms.TypedChoiceField(
-        label=label, choices=choices, coerce=int, empty_value=None, **more
+        label=label, choices=choices, widget=LongSelect, coerce=int, empty_value=None, **more
     )

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from debrief.models import Revision
@@ -8,7 +9,15 @@ from debrief.review import deciding
 from people.models import Staff
 from records.models import Retention
 from records.oversight.retention import MOST_MONTHS
-from web.forms.fields import date_field, reason_field, staff_field, text_field, tick_field
+from web.forms.fields import (
+    date_field,
+    reason_field,
+    staff_field,
+    text_field,
+    tick_field,
+)
+
+MOST_CLASSES = 50
 
 
 class FilterForm(forms.Form):
@@ -17,7 +26,7 @@ class FilterForm(forms.Form):
 
     def __init__(self, actor: Staff, data: Any) -> None:
         super().__init__(data)
-        everyone = actor.organisation.staff.only("name", "organisation")
+        everyone = actor.organisation.staff.values_list("pk", "name")
         self.fields["staff"] = staff_field(_("Staff"), everyone, _("Anyone"), required=False)
 
 
@@ -28,9 +37,29 @@ class QueueForm(FilterForm):
 
     def __init__(self, actor: Staff, data: Any) -> None:
         super().__init__(actor, {"status": Revision.Status.WAITING} | data.dict())
-        classes = deciding.classes_of(actor).values_list("pk", "name")
-        groups = [("", _("Any")), (deciding.THERAPY, _("Therapy groups")), *classes]
-        self.fields["group"] = forms.ChoiceField(label=_("Group"), choices=groups, required=False)
+        classes, hint = deciding.classes_of(actor), None
+        if len(classes.order_by().values("pk")[: MOST_CLASSES + 1]) > MOST_CLASSES:
+            chosen, hint = (
+                self._chosen("staff", self.fields["staff"]),
+                _("Filter by staff to list their classes."),
+            )
+            classes = classes.filter(
+                Q(facilitator=chosen) | Q(pk=self._chosen("group", forms.UUIDField()))
+            )
+        groups = [
+            ("", _("Any")),
+            (deciding.THERAPY, _("Therapy groups")),
+            *classes.values_list("pk", "name"),
+        ]
+        self.fields["group"] = forms.ChoiceField(
+            label=_("Group"), choices=groups, required=False, help_text=hint or ""
+        )
+
+    def _chosen(self, name: str, field: forms.Field) -> Any:
+        try:
+            return field.clean(self.data.get(name))
+        except forms.ValidationError:
+            return None
 
 
 class TrailForm(FilterForm):

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Group, Role, Staff
+from people.models import Group, Role
 from web.forms.fields import reason_field, staff_field, tick_field
 
 
@@ -43,7 +43,7 @@ class TransferForm(forms.Form):
     )
     reason = reason_field(_("It is logged, and shown to them both."))
 
-    def __init__(self, data: Any, colleagues: Iterable[Staff]) -> None:
+    def __init__(self, data: Any, colleagues: Iterable[tuple[int, str]]) -> None:
         super().__init__(data)
         self.fields["to"] = staff_field(_("To"), colleagues, "")
         self.order_fields(["kinds", "to"])

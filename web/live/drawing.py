@@ -28,7 +28,7 @@ class Pen:
         if html is None:
             html = self._older.get(key)
             if html is None:
-                html = _drawn_lately(macro, self.lesson, arguments)
+                html = drawn(macro, self.lesson, *arguments)
             self._recent[key] = html
         return html
 
@@ -38,7 +38,7 @@ class Pen:
 
 
 @lru_cache(maxsize=1_000)
-def _drawn_lately(macro: Any, lesson: Lesson, arguments: tuple[Hashable, ...]) -> Markup:
-    """Tables that play one lesson have many pieces in common."""
+def drawn(macro: Any, lesson: Lesson, *arguments: Hashable) -> Markup:
+    """Screens and tables that show one lesson have many pieces in common."""
     html: Markup = macro(lesson, *arguments)
     return html

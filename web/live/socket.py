@@ -62,7 +62,7 @@ def _admit(scope: Message) -> Screen | None:
     scheme = scope["scheme"].replace("ws", "http")
     request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, io.BytesIO())
     try:
-        route = resolve(request.path)
+        route = resolve(request.path, settings.PAGE_URLCONF)
         # Cookies go with any site's socket, so only the Origin shows that this page is ours.
         ours = urlsplit(request.headers.get("Origin", "")).netloc == request.get_host()
     except (Resolver404, DisallowedHost, ValueError):

@@ -3,6 +3,7 @@ from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -43,6 +44,7 @@ def client(request: StaffRequest, client_id: UUID) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("client", client_id)
     visits.catch_up(request.user)
+    prefetch_related_objects([found], "goals__versions")
     context = {
         "client": found,
         "form": form,

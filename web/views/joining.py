@@ -1,3 +1,4 @@
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -6,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from people.refusals import Refused
 from sessions_app import codes, joining, pairing
+from sessions_app.actors import Player
 from web import identity
 from web.forms.joining import CodeForm
 from web.forms.submitting import posted, submit
@@ -22,18 +24,19 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 @open_to("anyone")
 def pick_name(request: HttpRequest, code: str) -> HttpResponse:
+    address, chosen = request.META["REMOTE_ADDR"], request.POST.get("participant", "")
+    seated = identity.player(request)
     try:
-        invitation = joining.look_up(code, request.META["REMOTE_ADDR"])
+        if not (chosen.isdecimal() and len(chosen) < 20):
+            context = {"invitation": joining.look_up(code, address), "seated": seated}
+            return render(request, "joining/names.html", context)
+        with transaction.atomic():  # so that a refusal leaves them the seat that they had
+            _give_up_seat(seated)
+            _device, key = joining.claim(code, int(chosen), address)
     except Refused as refused:
         form = CodeForm({"code": code})
         form.add_error("code", refused.message)
         return _code_page(request, form)
-    chosen = request.POST.get("participant", "")
-    if not (chosen.isdecimal() and len(chosen) < 20):
-        context = {"invitation": invitation, "seated": identity.player(request) is not None}
-        return render(request, "joining/names.html", context)
-    _give_up_seat(request)
-    _device, key = joining.claim(code, int(chosen), request.META["REMOTE_ADDR"])
     # The fragment tells the screen that it need not ask whose seat this is.
     response = redirect(reverse("play", fragment="joined"))
     return identity.hand_key(request, response, identity.SEAT_COOKIE, key)
@@ -52,7 +55,7 @@ def pair(request: HttpRequest) -> HttpResponse:
 @open_to("anyone")
 @require_POST
 def leave(request: HttpRequest) -> HttpResponse:
-    _give_up_seat(request)
+    _give_up_seat(identity.player(request))
     response = redirect("join")
     response.delete_cookie(identity.SEAT_COOKIE)
     return response
@@ -63,6 +66,6 @@ def _code_page(request: HttpRequest, form: CodeForm) -> HttpResponse:
     return render(request, "joining/code.html", context)
 
 
-def _give_up_seat(request: HttpRequest) -> None:
-    if player := identity.player(request):
+def _give_up_seat(player: Player | None) -> None:
+    if player:
         joining.remove_device(player, player.session_id, player.device_id)

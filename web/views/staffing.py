@@ -79,8 +79,7 @@ def remove_second_factor(request: StaffRequest, staff_id: int) -> HttpResponse:
 
 def transfer(request: StaffRequest, staff_id: int) -> HttpResponse:
     staff = staffing.get_staff(request.user, staff_id)
-    others = staffing.staff_of(request.user).filter(is_active=True).exclude(pk=staff_id)
-    form = TransferForm(posted(request), (s for s in others if s.facilitates and not s.is_invited))
+    form = TransferForm(posted(request), departures.takers(request.user, staff_id))
     if taker := submit(form, departures.transfer, request.user, staff_id):
         messages.success(request, _("Transferred to %s.") % taker)
         return redirect("person", staff_id)

@@ -1,5 +1,7 @@
 """The regions that an answer can change: the lobby's check-in, and the debrief itself."""
 
+import msgspec
+
 from debrief.moments import key_moments
 from debrief.reading import for_student
 from sessions_app.actors import Player
@@ -20,7 +22,11 @@ def following(picture: Picture, session: Session, table: Snapshot, actor: Watche
     debrief = for_student(picture.outline, picture.responses, me, table.ref.number)
     draw, shared = macros("live/debrief/following.html"), table.shared_device
     if session.stage == Stage.OPEN:
-        return {"check-in": draw.check_in(table.lesson, debrief, shared or not me)}
+        # It is the same for everyone who has yet to answer, and a class arrives together.
+        shown = msgspec.json.encode((debrief.lobby, debrief.last_tries, shared or not me))
+        return picture.once(
+            shown, lambda: {"check-in": draw.check_in(table.lesson, debrief, shared or not me)}
+        )
     recap = key_moments(table, RECAPPED) if debrief.recapping else []
     return {"debrief": draw.following(table.lesson, debrief, bool(me), shared, recap)}
 

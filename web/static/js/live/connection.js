@@ -3,7 +3,7 @@
 
 import { keep, kept } from "./store.js";
 
-const { url, csrf } = document.getElementById("screen").dataset;
+const { url } = document.getElementById("screen").dataset;
 const POLL_MS = 2000;
 const PATIENCE_MS = 6000;
 const HEARTBEAT_MS = 15000;
@@ -72,7 +72,7 @@ function transmit(evenIfIdle = false) {
 async function post(body, mine) {
   let frame;
   try {
-    const headers = { "X-CSRFToken": document.cookie.match(/aside_csrf=(\w+)/)?.[1] ?? csrf };
+    const headers = { "X-CSRFToken": document.cookie.match(/aside_csrf=(\w+)/)?.[1] };
     const signal = AbortSignal.timeout(PATIENCE_MS);
     frame = await (await fetch(url, { method: "POST", headers, body, signal })).json();
   } catch {

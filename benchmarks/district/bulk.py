@@ -1,0 +1,53 @@
+"""Does one bulk job on all the data there is, and prints its seconds and its peak megabytes."""
+
+import resource
+import sys
+import time
+
+import django
+
+import aside  # noqa: F401 (it names the settings)
+
+django.setup()
+
+from debrief import exporting
+from debrief.models import Export
+from people import groups
+from people.models import Staff
+from people.rosters import importing, read_roster
+from records.oversight import retention
+from records.oversight.trail import Search
+from sessions_app.models import Session
+
+admin = Staff.objects.earliest("pk")
+
+
+def zip_of_reports() -> None:
+    export = exporting.request_reviewed(admin, format="csv")
+    exporting.make_export(export.pk)
+    assert exporting.get_export(admin, export.pk).status == Export.Status.DONE
+
+
+def audit_trail() -> None:
+    assert sum(map(len, Search(admin).export()[1]))
+
+
+def roster() -> None:
+    """As many students as there are sessions, in classes of 25."""
+    rows = (f"Given{n},Family{n},{n},Class {n // 25}\n" for n in range(Session.objects.count()))
+    preview = read_roster(("First name,Last name,ID,Section\n" + "".join(rows)).encode())
+    for section in {section for person in preview.students for section in person.sections}:
+        group = groups.create_group(admin, name=section)
+        importing.import_roster(admin, group.pk, importing.in_section(preview, section))
+
+
+def expiry() -> None:
+    before = Session.objects.count()
+    retention.set_policy(admin, {"words": 3, "sessions": 6})
+    retention.apply_policies()
+    assert Session.objects.count() < before
+
+
+started = time.perf_counter()
+{job.__name__: job for job in (zip_of_reports, audit_trail, roster, expiry)}[sys.argv[1]]()
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)
