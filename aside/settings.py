@@ -77,6 +77,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "aside.page_urls.leave_api_unloaded",
     "django.middleware.security.SecurityMiddleware",
+    "aside.compressing.GzipStatic",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -216,3 +217,16 @@ def test_the_print_pack_has_every_sheet_on_a_page_of_its_own(school, device):
         check_page(page)
         pages = PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages
         assert len(pages) == page.locator(".sheet").count() == 7
+
+
+@pytest.mark.parametrize("scenario", ["a-seat-at-lunch", "the-family"])
+def test_a_students_first_load_is_under_150_kilobytes(school, device, scenario):
+    page, requests = device(), []
+    page.on("requestfinished", lambda request: requests.append(request))
+    page.goto(f"{school.server.url}/join/{school.open_session(scenario=scenario)['code']}/")
+    press(page, "Student0")
+    sees(page, "How comfortable")
+    page.wait_for_load_state("networkidle")
+    sizes = [request.sizes() for request in requests]
+    total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+    assert 70_000 < total < 150_000

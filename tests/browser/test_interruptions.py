@@ -3,9 +3,11 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+import psutil
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.room import press, sees, think
+from tests.browser.room import check_page, press, sees, think
 
 
 class Wifi:
@@ -158,3 +160,25 @@ def test_a_second_device_waits_for_the_facilitator_and_the_first_is_let_go(room)
     press(teacher, "Let them in")
     sees(second, "you’re Romeo")
     sees(first, "This device isn’t in a session")
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux")
+def test_a_move_waits_out_a_full_disk_and_is_saved_once(room, server):
+    def limit_files_to(size):
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+    room.move("gm", "scene")
+    page = room.student("romeo")
+    page.locator("#thought").fill("Hold on.")
+    limit_files_to(1)
+    press(page, "Give the first thought")
+    sees(page, "Aside will keep trying")
+    check_page(page)
+    limit_files_to(psutil.RLIM_INFINITY)
+    expect(page.locator("div.plan")).to_contain_text("Hold on.")
+    expect(page.locator("#trouble")).to_be_hidden()
+    assert [line["text"] for line in room.call("GET", "tables/1/log/")].count("Hold on.") == 1
+    page.context.set_offline(True)
+    server.kill()
+    sees(page, "Reconnecting")
+    check_page(page)

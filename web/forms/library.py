@@ -21,7 +21,7 @@ def game_choices() -> list[tuple[str, Any]]:
 
 
 class FilterForm(forms.Form):
-    search = forms.CharField(label=_("Words"), required=False, widget=forms.SearchInput)
+    search = forms.CharField(label=_("Search"), required=False, widget=forms.SearchInput)
     game = forms.ChoiceField(label=_("Game"), required=False, choices=game_choices)
     skill = forms.ChoiceField(
         label=_("Skill"), required=False, choices=[("", _("Any")), *SKILLS.items()]

@@ -72,7 +72,7 @@ def export(request: StaffRequest, scenario_id: str) -> HttpResponse:
 
 
 def import_file(request: StaffRequest) -> HttpResponse:
-    form = ImportForm(posted(request), request.FILES)
+    form = ImportForm(posted(request), request.FILES or None)
     if made := submit(form, authoring.import_scenario, request.user):
         return redirect("scenario", made.id)
     return render(request, "library/import.html", {"form": form})
