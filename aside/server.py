@@ -90,6 +90,7 @@ def _serve(lan: bool, browser: bool) -> None:
     config.load()
     sys.setswitchinterval(0.001)  # or each step of a move can wait 5 ms behind an export
     gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
+    gc.set_threshold(10_000)  # at the usual 700, a thousand tables pause for a second in every ten
     if settings.SCALED:
         from aside import relay
 

@@ -89,7 +89,6 @@ MIDDLEWARE = [
     "web.gate.Gate",
 ]
 ROOT_URLCONF, PAGE_URLCONF = "aside.urls", "aside.page_urls"
-ASGI_APPLICATION = "aside.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",

@@ -19,8 +19,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief.models import Export
+from debrief.reports.filenames import file_name
 from debrief.reports.group import held_between
-from debrief.reports.writing import file_name, write
+from debrief.reports.writing import write
 from debrief.review import deciding
 from people import audit
 from people.models import Action, Staff

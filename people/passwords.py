@@ -17,6 +17,7 @@ from people import audit, tokens
 from people.models import Action, Staff
 from people.rates import Rate
 from people.refusals import Invalid, Refused
+from people.text import as_number
 
 REMINDERS = Rate("forgotten", per_minute=2)
 
@@ -57,8 +58,7 @@ def link_for(staff: Staff) -> str:
 
 def owner_of(key: str) -> Staff:
     number, _dash, token = key.partition("-")
-    found = number.isdecimal() and len(number) < 19
-    staff = Staff.objects.filter(pk=int(number), is_active=True).first() if found else None
+    staff = Staff.objects.filter(pk=as_number(number) or 0, is_active=True).first()
     if staff is None or not _links.check_token(staff, token):
         raise Refused(_("That link has been used, or is too old. Ask for another."), "spent")
     return staff

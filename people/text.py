@@ -28,3 +28,8 @@ def clean_name(text: str, limit: int, field: str = "name") -> str:
     if not name:
         raise Invalid(_("Please give a name."), field)
     return name
+
+
+def as_number(text: str, digits: int = 18) -> int | None:
+    """None for anything but a whole number that a database can hold."""
+    return int(text) if text.isdecimal() and len(text) <= digits else None

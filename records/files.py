@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.http import Http404
 
+from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
-from debrief.reports.writing import file_name
 from people.models import Action, Staff
 from records import documents
 from records.caseload import record

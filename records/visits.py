@@ -46,11 +46,13 @@ def write_up_ended(sessions: QuerySet[Session]) -> None:
     latest = Sitting.objects.filter(
         session=OuterRef("pk"), number=Coalesce(OuterRef("debrief__sitting"), 0), ended=True
     )
-    due = Session.objects.filter(notes_due=True).order_by().values_list("pk", flat=True)
-    for session in sessions.filter(pk__in=list(due)).annotate(written=Exists(latest)):
-        if session.stage == Stage.ENDED and not session.written:
-            _write_up(session)
-        Session.objects.filter(pk=session.pk, ended_at=session.ended_at).update(notes_due=False)
+    due = Session.objects.filter(notes_due=True).order_by()
+    ours = due.filter(Exists(sessions.filter(pk=OuterRef("pk"), stage=Stage.ENDED)))
+    if not ours.exists():
+        return
+    for session in ours.filter(~Exists(latest)):
+        _write_up(session)
+    ours.filter(Exists(latest)).update(notes_due=False)
 
 
 def resume_debrief(actor: Staff, session_id: UUID) -> None:

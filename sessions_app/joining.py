@@ -30,11 +30,10 @@ from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import LIVE, Device, Participant, Session, Stage
+from sessions_app.models.session import LATE_ANSWERS
 
 # A session that nobody ends must not go on showing names to whoever has its code.
 JOINING_WINDOW = timedelta(hours=12)
-# Long enough for an answer that was typed offline to arrive after the session has ended.
-LATE_ANSWERS = timedelta(minutes=15)
 # A whole school may share one address, so only wrong codes count against it.
 WRONG_CODES = Rate("code", per_minute=100)
 CLAIMS = Rate("claim", per_minute=600)
@@ -54,25 +53,33 @@ class Invitation(NamedTuple):
 
 
 def look_up(code: str, address: str) -> Invitation:
+    session_id = _open_session(code := codes.as_typed(code), address)
+    return Invitation(session_id, [Name(*row) for row in _names(session_id, code)])
+
+
+def _open_session(code: str, address: str) -> UUID:
     WRONG_CODES.check(address)
-    found = _sessions_with(code := codes.as_typed(code))
+    found: list[tuple[UUID, datetime | None]] = _sessions_with(code)
     if not found:
         WRONG_CODES.count(address)
         raise Invalid(_("No session has that code. Check it and try again."), "code")
     session_id, open_until = found[0]
     if not (open_until and timezone.now() < open_until):
         raise Refused(_("Joining is closed. Ask your facilitator to open it."), "closed", "code")
-    return Invitation(session_id, [Name(*row) for row in _names(session_id, code)])
+    return session_id
+
+
+def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
+    """A new device and its secret key. A name that is held or absent waits for approval."""
+    session_id = _open_session(code := codes.as_typed(code), address)
+    CLAIMS.count(session_id)
+    return _claim(session_id, code, participant_id)
 
 
 @transaction.atomic
-def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
-    """A new device and its secret key. A name that is held or absent waits for approval."""
-    for session_id, _open_until in _sessions_with(codes.as_typed(code)):
-        lock_session(session_id)  # so that nobody else can take a name meanwhile
-    session_id, names = look_up(code, address)
-    CLAIMS.count(session_id)
-    name = next((name for name in names if name.id == participant_id), None)
+def _claim(session_id: UUID, code: str, participant_id: int) -> tuple[Device, str]:
+    lock_session(session_id)  # so that nobody else can take a name meanwhile
+    name = next((Name(*row) for row in _names(session_id, code) if row[0] == participant_id), None)
     if name is None:
         raise Invalid(_("Choose your name from the list."), "participant")
     if name.rival:  # one request per name, so that the facilitator never has to guess between two

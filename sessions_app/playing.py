@@ -48,12 +48,11 @@ def make_together(moves: Mapping[Key, Sent]) -> list[Key]:
     now, chosen, tables = timezone.now(), {}, set()
     for key, (actor, ref, data, request_id) in moves.items():
         with suppress(Refused, PermissionDenied, Http404):
-            table = store.peek(ref)
-            if ref not in tables and not _overdue(table, now):
+            if ref not in tables and not _overdue(table := store.peek(ref), now):
                 new = NewLine(table, _draft(actor, data, table, now), actor, now, request_id)
                 if after := store.usual(new):
                     chosen[key] = new, after
-                    tables.add(ref)
+        tables.add(ref)  # so that a table's moves keep their order
     if chosen:
         with suppress(IntegrityError):
             store.append_usual(list(chosen.values()))

@@ -2,7 +2,7 @@ import msgspec
 from django.http import HttpResponse
 
 from debrief.downloading import attachment
-from debrief.reports.writing import file_name
+from debrief.reports.filenames import file_name
 
 
 def json_download(data: object, name: str) -> HttpResponse:

@@ -6,6 +6,7 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest, HttpResponse
 
 from people.models import Staff
+from people.text import as_number
 from sessions_app import joining, network, pairing
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.models import Session
@@ -57,8 +58,7 @@ def facilitator_of(request: HttpRequest, session_id: UUID) -> Staff | SharedScre
 
 def viewer(request: HttpRequest, actor: Watcher) -> Viewer:
     """What the address asks to see. `layouts` decides whether this actor may."""
-    table = request.GET.get("table", "")
-    if table.isdecimal() and len(table) < 4:
-        return Viewer(actor, "table", int(table))
+    if table := as_number(request.GET.get("table", "")):
+        return Viewer(actor, "table", table)
     layouts: dict[str, Layout] = {"console": "console", "projector": "projector"}
     return Viewer(actor, layouts.get(request.GET.get("view", "")))

@@ -3,6 +3,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from people.text import as_number
+
 SIZE = 25
 
 
@@ -17,8 +19,7 @@ class Page(NamedTuple):
 def page_of(
     request: HttpRequest, rows: QuerySet[Any], name: str = "page", size: int = SIZE
 ) -> Page:
-    asked = request.GET.get(name, "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 7 else 1
+    number = as_number(request.GET.get(name, ""), digits=6) or 1
     found = list(rows[(number - 1) * size : number * size + 1])
 
     def link(to: int) -> str:

@@ -19,6 +19,7 @@ from people.refusals import Invalid
 from people.rosters import importing, read_roster
 from people.rosters.importing import Changes
 from people.rosters.preview import Listed, Preview
+from people.text import as_number
 
 
 class RosterSerializer(serializers.Serializer[Any]):
@@ -75,9 +76,7 @@ class Roster(APIView):
     def put(self, request: Request, group_id: UUID) -> Response:
         """Import a roster. Doing it again updates the same students."""
         fields = validated(ImportSerializer, request)
-        same = {
-            int(row): id for row, id in fields["same"].items() if row.isdecimal() and len(row) < 9
-        }
+        same = {row: pk for key, pk in fields["same"].items() if (row := as_number(key))}
         group = importing.import_roster(
             staff(request), group_id, _read(fields)[1], remove=fields["remove"], same=same
         )

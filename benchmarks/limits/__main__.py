@@ -1,5 +1,6 @@
 """Exits non-zero unless each limit is allowed, one more is refused, and neither breaks the cap."""
 
+import argparse
 import sys
 import tempfile
 import time
@@ -25,6 +26,7 @@ def stop_clock(response: httpx.Response) -> None:
     slowest = max(slowest, time.perf_counter() - response.request.extensions["started"])
 
 
+argparse.ArgumentParser(prog="python -m benchmarks.limits", description=__doc__).parse_args()
 failures = 0
 with tempfile.TemporaryDirectory() as folder, AsideServer(Path(folder)) as server:
     psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_DATA, (MEMORY, MEMORY))

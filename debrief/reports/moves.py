@@ -30,27 +30,31 @@ def write_moves(actor: Staff, sessions: Iterable[Session], out: IO[bytes], *, na
         for table in session.tables.all():
             # Quoted once, since it is a third of every row.
             start = csv_lines([(*about, table.number, "")])[0].removesuffix("\r\n")
-            rows = csv_lines(_rows(actor, session, table, names, mask))
+            rows = csv_lines(_rows(actor, table, names, mask))
             out.write(start.join(["", *rows]).encode())
 
 
 def _rows(
-    actor: Staff, session: Session, table: Table, names: dict[int, str], mask: Callable[[str], str]
+    actor: Staff, table: Table, names: dict[int, str], mask: Callable[[str], str]
 ) -> Iterator[Sequence[Cell]]:
     @cache
     def local(minute: str) -> str:
         moment = datetime.fromisoformat(minute).replace(tzinfo=UTC)
         return f"{moment.astimezone(actor.organisation.zone):%Y-%m-%d %H:%M}"
 
+    @cache
+    def staff_name(pk: int) -> Cell:
+        return inert((actor if pk == actor.pk else Staff.objects.get(pk=pk)).name)
+
     students = {pk: inert(name) for pk, name in names.items()}
-    leader, erased, clock = inert(session.leader.name), _("A student"), _("The clock")
+    erased, clock = _("A student"), _("The clock")
     for number, at, move, seat, student, staff, text in standing_moves(table):
         yield (
             number,
             local(at[:16]) + at[16:19],
             move,
             seat,
-            students.get(student, erased) if student else leader if staff else clock,
+            students.get(student, erased) if student else staff_name(staff) if staff else clock,
             text and inert(mask(text)),
             text and "fiction, in role",
         )

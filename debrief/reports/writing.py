@@ -6,10 +6,10 @@ from typing import IO, TypeVar
 from uuid import UUID
 
 from django.http import Http404
-from django.utils.text import slugify
 
 from debrief.models import Export
 from debrief.reports.document import Document
+from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
 from debrief.reports.group import build_group_report, group_document, held_between
 from debrief.reports.moves import write_moves
@@ -22,15 +22,9 @@ from sessions_app import auditing
 from sessions_app.log import store
 from sessions_app.models import Session
 
-NAME_LIMIT = 60  # characters; a file system counts bytes, and may allow only 255
 Item = TypeVar("Item")
 Progress = Callable[[int], object]
 Named = tuple[str, Document]
-
-
-def file_name(extension: str, *parts: object) -> str:
-    slug = slugify(" ".join(map(str, parts)), allow_unicode=True)
-    return f"{slug[:NAME_LIMIT] or 'aside'}.{extension}"
 
 
 def write(export: Export, out: IO[bytes], progress: Progress) -> None:

@@ -13,7 +13,7 @@ from debrief.review import submitting
 from games.contract import SEAT_NAME
 from people.models import Organisation
 from records.oversight import own_words
-from sessions_app import moderating
+from sessions_app import fanout, moderating
 from sessions_app.actors import SYSTEM
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
@@ -35,6 +35,7 @@ def erase_all_words(session: Session) -> None:
     erase_lines(own_words.typed_lines(session))
     Answer.objects.filter(prompt__debrief__session=session).delete()
     Debrief.objects.filter(session=session).update(projected=None)
+    fanout.announce(session.pk)
 
 
 def reread(session: Session) -> None:

@@ -23,8 +23,8 @@ from debrief.reports.document import (
     Sheet,
     Text,
 )
+from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
-from debrief.reports.writing import file_name
 from debrief.views import Bar
 from people.models import Role, Staff
 from people.refusals import Invalid

@@ -14,9 +14,9 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
 from debrief.reports.packing import pack, unpack
-from debrief.reports.writing import file_name
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_name

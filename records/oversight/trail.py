@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from debrief.reports.filenames import file_name
 from debrief.reports.formats.csv import ENCODING, csv_lines
-from debrief.reports.writing import file_name
 from people import audit
 from people.models import Action, AuditEntry, AuditLink, Role, Staff, Student
 from records.oversight import finding, requesting

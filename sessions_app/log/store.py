@@ -114,7 +114,7 @@ def append(
             return _insert(NewLine(snapshot, draft, actor, now, request_id), if_finished)
         except (IntegrityError, Refused, PermissionDenied, Http404):
             stale, snapshot = snapshot, read(ref)
-            if request_id and already_done(snapshot.table_id, request_id):
+            if request_id and done_at_table(snapshot.table_id, request_id):
                 return snapshot
             if snapshot.number == stale.number:
                 raise
@@ -144,7 +144,8 @@ def usual(new: NewLine) -> Snapshot | None:
 
 def append_usual(moves: Sequence[tuple[NewLine, Snapshot]]) -> None:
     """Outside any transaction, each at a table of its own. It raises if any cache was stale."""
-    insert([new for new, _after in moves])
+    # In the order that `append_to_all` takes tables, or PostgreSQL could deadlock the two.
+    insert(sorted((new for new, _after in moves), key=lambda new: new.after.ref))
     for _new, after in moves:
         _keep(after)
         fanout.tell(fanout.Change(*after.ref))
@@ -183,7 +184,7 @@ def done_before(session: Session, request_id: str | None) -> bool:
     return bool(request_id) and lines.exists()
 
 
-def already_done(table_id: int, request_id: str) -> bool:
+def done_at_table(table_id: int, request_id: str) -> bool:
     return Entry.objects.filter(table=table_id, request_id=request_id).exists()
 
 

@@ -62,11 +62,6 @@ class Participant(models.Model):
             self.save(update_fields=["stints"])
 
     @property
-    def device(self) -> "Device | None":
-        """The one that speaks for them. It reads `devices` whole, so that a prefetch serves it."""
-        return next((d for d in self.devices.all() if d.status == Device.Status.ACTIVE), None)
-
-    @property
     def is_here(self) -> bool:
         return not (self.absent or self.left_at)
 

@@ -13,6 +13,8 @@ from sessions_app.countdown import Countdown
 from sessions_app.models.content import LessonCopy, lesson_named
 
 STEP_OUT_MINUTES = 2
+# Long enough for an answer that was typed offline to arrive after the session has ended.
+LATE_ANSWERS = timedelta(minutes=15)
 
 
 class Stage(models.TextChoices):
@@ -45,7 +47,7 @@ class SessionQuerySet(models.QuerySet["Session"]):
             case Staff():
                 return self.filter(facilitator=actor)
             case Player():
-                return self.filter(
+                return self.exclude(ended_at__lt=timezone.now() - LATE_ANSWERS).filter(
                     participants__devices=actor.device_id, participants__devices__status="active"
                 )
             case Paired():

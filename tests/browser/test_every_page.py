@@ -37,7 +37,9 @@ def check_linked_pages(page, site):
             visits[name] += 1
             page.goto(url)
             check_page(page)
-            assert not page.locator(".problem:visible").count(), f"{url} complains before it is filled in"
+            assert not page.locator(".problem:visible").count(), (
+                f"{url} complains before it is filled in"
+            )
             links = page.evaluate("[...document.links].map((link) => link.href.split('#')[0])")
             waiting += dict.fromkeys(
                 each for each in links if each.startswith(site) and each not in seen

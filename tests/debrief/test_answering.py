@@ -8,6 +8,7 @@ from debrief.reading import read_debrief
 from people.refusals import Invalid, Refused
 from sessions_app import stages
 from sessions_app.actors import SharedScreen
+from tests.cast import screen
 
 
 @pytest.fixture
@@ -65,3 +66,15 @@ def test_a_stale_tab_and_an_oversized_answer_leave_the_saved_one(lesson, feel):
     with pytest.raises(Invalid):
         save_answer(ana, lesson.id, feel, ["x" * 2001])
     assert answers(lesson, ana) == ["Newer"]
+
+
+def test_a_screen_left_open_is_let_go_a_quarter_of_an_hour_after_the_end(wait, lesson, feel):
+    ana = lesson.players["Ana"]
+    stages.end_session(lesson.teacher, lesson.id)
+    wait(14 * 60)
+    save_answer(ana, lesson.id, feel, ["Tense"])
+    assert '"stage":"ended"' in screen(lesson, ana)
+    wait(2 * 60)
+    with pytest.raises(Http404):
+        save_answer(ana, lesson.id, feel, ["Amused"])
+    assert screen(lesson, ana) == '{"stage":"gone"}'

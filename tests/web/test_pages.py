@@ -1,11 +1,13 @@
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
+from debrief.review import submitting
 from people.models import Group
-from sessions_app import network
+from sessions_app import joining, network, stages
 from sessions_app.models import Session
-from tests.cast import Lesson
+from tests.cast import Lesson, Suspects
 
 
 def plan(lesson, **changes):
@@ -91,3 +93,34 @@ def test_a_bell_or_second_day_moves_with_its_session(
     moved = Session.objects.exclude(pk=lesson.id).get()
     assert moved.starts_at == datetime(2027, 3, 1, 15, tzinfo=UTC)
     assert getattr(moved, field) - moved.starts_at == timedelta(hours=gap)
+
+
+def test_a_poll_sees_an_arrival_a_renaming_and_a_removal_at_once(teacher, browser_of):
+    def poll(client):
+        return client.post("/play/live", {"id": "1", "do": "sync"}, "application/json").text
+
+    lesson, client = Suspects(teacher).open().start(), browser_of()
+    client.cookies["aside_seat"] = lesson.keys["Ana"]
+    assert "you’re Nan" in poll(client)
+    lesson.move("p1", "card", name="Gran")
+    assert "you’re Gran" in poll(client)
+    run = f"/sessions/{lesson.id}/run/live"
+    console = partial(browser_of(teacher).post, run, {"id": "1", "do": "sync"}, "application/json")
+    assert console().text.count("Disconnect") == 3
+    lesson.join("Dee")
+    assert console().text.count("Disconnect") == 4
+    joining.remove_device(teacher, lesson.id, lesson.players["Ana"].device_id)
+    assert poll(client) == '{"stage":"gone"}'
+
+
+def test_a_district_lists_classes_for_review_by_member_of_staff(
+    lesson, reviewer, browser_of, monkeypatch
+):
+    stages.end_session(lesson.teacher, lesson.id)
+    submitting.submit(lesson.teacher, lesson.id)
+    client, option = browser_of(reviewer), f'<option value="{lesson.group.pk}"'
+    assert option in client.get("/review/").text
+    monkeypatch.setattr("web.forms.filters.MOST_CLASSES", 0)
+    assert option not in client.get("/review/").text
+    assert option in client.get("/review/", {"staff": lesson.teacher.pk}).text
+    assert lesson.session.title in client.get("/review/", {"group": lesson.group.pk}).text

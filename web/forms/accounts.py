@@ -9,7 +9,6 @@ from web.forms.fields import LongSelect
 
 
 @cache
-@cache
 def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted(zoneinfo.available_timezones())]
 

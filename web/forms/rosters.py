@@ -14,6 +14,7 @@ from people.rosters import read_roster
 from people.rosters.grid import SIZE_LIMIT
 from people.rosters.importing import in_section
 from people.rosters.preview import Listed, Preview
+from people.text import as_number
 
 COLUMN_LABELS = {
     "given": _("First name"),
@@ -73,11 +74,13 @@ class RosterForm(forms.Form):
     @cached_property
     def preview(self) -> Preview:
         columns = {
-            field: _number(value)
+            field: as_number(value)
             for field in COLUMN_LABELS
             for value in self.picked(f"column-{field}")
         }
-        return read_roster(self.source, columns, [_number(row) or 0 for row in self.picked("keep")])
+        return read_roster(
+            self.source, columns, [as_number(row) or 0 for row in self.picked("keep")]
+        )
 
     @property
     def section(self) -> str:
@@ -115,7 +118,3 @@ class NewGroupForm(RosterForm):
         if self.section == EACH_SECTION:
             return {section: in_section(self.preview, section) for section in self.preview.sections}
         return {self.section: self.listed}
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 9 else None

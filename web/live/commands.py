@@ -76,10 +76,13 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
 def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict[Key, Reply]:
     """Replies for the moves that could be made together. The rest are for `perform`."""
     moves: dict[Key, playing.Sent] = {}
+    interrupted = set[UUID]()
     try:
         for key, (actor, session_id, raw) in sent.items():
             with suppress(*UNREADABLE, Refused):
-                if isinstance(command := _command.decode(raw), messages.Move):
+                if not isinstance(command := _command.decode(raw), messages.Move):
+                    interrupted.add(session_id)  # a pause, say, which no later move may overtake
+                elif session_id not in interrupted:
                     _count(actor, session_id)
                     moves[key] = (
                         actor,
@@ -89,6 +92,7 @@ def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict
                     )
         return {key: Reply(moves[key][-1]) for key in playing.make_together(moves)}
     except Exception:  # `perform` will meet it again, and tell just the screens that it concerns
+        logger.warning("Moves could not be saved together", exc_info=True)
         return {}
 
 

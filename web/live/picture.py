@@ -15,10 +15,11 @@ from django.utils import timezone
 from debrief import reading
 from debrief.planning import debrief_of
 from debrief.views import DebriefView
-from sessions_app import fanout, network, playing
+from sessions_app import network, playing
 from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Session, Stage
+from sessions_app.progress import Progress, progress_of
 from web.live.boards import Board
 from web.live.drawing import Pen
 from web.live.roll import Person, read_roll
@@ -35,7 +36,7 @@ class Picture:
         self.session_id, self.lock = session_id, threading.Lock()
         self.session: Session | None = None
         self.tables: list[TableRef] = []
-        self._progress: fanout.Progress | None = None
+        self._progress: Progress | None = None
         self._read_at = 0.0
         self._drawn: dict[Hashable, Regions] = {}
         self._answered: dict[Hashable, Regions] = {}
@@ -46,10 +47,14 @@ class Picture:
         """One query, unless the session has changed."""
         now = self._settle_tables()
         before, self._progress = self._progress, None  # in case reading fails half-way
-        if whole or not (before and now and before.changes == now.changes):
+        if not whole and before and now and before.changes == now.changes:
+            if before.answers != now.answers:
+                self._forget_answers()
+        else:
             self._read_session(now)
-        elif before.answers != now.answers:
-            self._forget_answers()
+            # If it changed meanwhile, its row may be ahead of its tables.
+            while now and (later := self._settle_tables()) and later.changes != now.changes:
+                self._read_session(now := later)
         self._progress = now
 
     def once(self, key: Hashable, draw: Callable[[], Regions], *, answers: bool = False) -> Regions:
@@ -119,16 +124,16 @@ class Picture:
         """As the facilitator may see it."""
         return reading.for_facilitator(self.outline, self.responses)
 
-    def _settle_tables(self) -> fanout.Progress | None:
+    def _settle_tables(self) -> Progress | None:
         """Overdue timers go first, since they may end play."""
-        while progress := fanout.progress_of(self.session_id):
+        while progress := progress_of(self.session_id):
             lines = {TableRef(self.session_id, n): line for n, line in progress.lines.items()}
             known = {ref: store.up_to(ref, line).number for ref, line in lines.items()}
             if all(playing.settle_overdue(ref).number == line for ref, line in known.items()):
                 break
         return progress
 
-    def _read_session(self, progress: fanout.Progress | None) -> None:
+    def _read_session(self, progress: Progress | None) -> None:
         self._read_at = time.monotonic()
         self._forget_answers()
         self._forget("reach", "outline")

@@ -1,22 +1,29 @@
 """Once a second, makes good whatever a screen has missed: from another process, or in an outage."""
 
+import time
 from uuid import UUID
 
 from django.conf import settings
 
 from sessions_app import fanout
+from sessions_app.progress import Progress, progress_of_all
 from web.live import rooms
 
-_seen: dict[UUID, fanout.Progress] = {}
+# Moves wait meanwhile. A screen that is put off is still checked before it is sent anything.
+CHECKING_SECONDS = 0.02
+
+_seen: dict[UUID, Progress] = {}
 
 
 def catch_up() -> None:
     global _seen
+    until = time.monotonic() + CHECKING_SECONDS
     for room in rooms.open_rooms():
-        room.drop_the_distrusted()
+        if time.monotonic() < until:
+            room.drop_the_distrusted()
     if not (settings.SCALED and rooms.open_rooms()):
         return
-    found = fanout.progress([room.session_id for room in rooms.open_rooms()])
+    found = progress_of_all([room.session_id for room in rooms.open_rooms()])
     for room in rooms.open_rooms():
         session_id = room.session_id
         now, before = found.get(session_id), _seen.get(session_id)

@@ -11,9 +11,11 @@ from django.views.decorators.http import require_POST
 
 from people import groups
 from people.models import Group
+from sessions_app.models import Stage
 from web.forms.groups import GroupForm, KeepApartForm, KnownStudentForm, StudentForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
+from web.paging import page_of
 
 
 def group_list(request: StaffRequest) -> HttpResponse:
@@ -28,8 +30,14 @@ def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
     if submit(form, groups.keep_apart, request.user, group_id):
         return redirect(reverse("group", args=[group_id], fragment="apart"))
     rules = list(found.kept_apart.select_related("one", "other"))
-    context = {"group": found, "students": students, "form": form, "rules": rules}
-    context["elsewhere"] = list(groups.students_of(request.user).exclude(groups=found))
+    context = {
+        "group": found,
+        "students": students,
+        "form": form,
+        "rules": rules,
+        "elsewhere": list(groups.students_of(request.user).exclude(groups=found)),
+        "past": page_of(request, found.sessions.filter(stage=Stage.ENDED), size=10),
+    }
     return render(request, "groups/group.html", context)
 
 

@@ -1,4 +1,3 @@
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -6,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from people.refusals import Refused
+from people.text import as_number
 from sessions_app import codes, joining, pairing
 from sessions_app.actors import Player
 from web import identity
@@ -24,15 +24,16 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 @open_to("anyone")
 def pick_name(request: HttpRequest, code: str) -> HttpResponse:
-    address, chosen = request.META["REMOTE_ADDR"], request.POST.get("participant", "")
+    address, chosen = request.META["REMOTE_ADDR"], as_number(request.POST.get("participant", ""))
     seated = identity.player(request)
     try:
-        if not (chosen.isdecimal() and len(chosen) < 20):
+        if chosen is None:
             context = {"invitation": joining.look_up(code, address), "seated": seated}
             return render(request, "joining/names.html", context)
-        with transaction.atomic():  # so that a refusal leaves them the seat that they had
+        if seated:
+            joining.look_up(code, address)  # so that a wrong code leaves them that seat
             _give_up_seat(seated)
-            _device, key = joining.claim(code, int(chosen), address)
+        _device, key = joining.claim(code, chosen, address)
     except Refused as refused:
         form = CodeForm({"code": code})
         form.add_error("code", refused.message)

@@ -85,6 +85,8 @@ def _screen(request: HttpRequest, actor: Watcher, session_id: UUID, socket: str)
     with for_a_page(session_id, whole=not isinstance(actor, Player)) as picture:
         frame, session = compose(picture, viewer, timezone.now()), picture.session
         person = picture.devices.get(actor.device_id) if isinstance(actor, Player) else None
+    if isinstance(actor, Player) and person is None:  # they were removed a moment ago
+        return redirect("join")
     page = "projector" if frame.layout == "projector" else "facilitator"
     context = {
         "viewer": viewer,

@@ -14,7 +14,7 @@ from debrief.downloading import attachment
 from people.models import Role
 from records.oversight import erasing, releasing, requesting, scrubbing
 from records.oversight.requesting import Kind
-from web.forms.oversight import (
+from web.forms.requests import (
     ConfirmForm,
     EmergencyForm,
     RedactForm,

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from records.oversight import retention
-from web.forms.oversight import PolicyForm
+from web.forms.retention import PolicyForm
 from web.forms.submitting import posted
 from web.identity import StaffRequest
 

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from debrief import exporting
 from debrief.models import Export, Revision
 from debrief.review import deciding, submitting
-from web.forms.oversight import QueueForm, VerdictForm
+from web.forms.filters import QueueForm
+from web.forms.review import VerdictForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 from web.paging import page_of

@@ -5,7 +5,7 @@ from debrief.downloading import streamed
 from people import staffing
 from people.models import Action
 from records.oversight.trail import Search
-from web.forms.oversight import TrailForm
+from web.forms.filters import TrailForm
 from web.forms.submitting import submit
 from web.identity import StaffRequest
 from web.paging import page_of

@@ -6,6 +6,7 @@ from people.models import Staff
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.clock import reading
 from sessions_app.models import Session, Stage
+from sessions_app.models.session import LATE_ANSWERS
 from web.live.frames import Frame, Viewer
 from web.live.layouts import console, projector, room, table
 from web.live.picture import Picture
@@ -15,7 +16,7 @@ def compose(picture: Picture, viewer: Viewer, now: datetime) -> Frame:
     session = picture.session
     if session is None:
         return Frame("gone")
-    frame = _bare_frame(picture, session, viewer)
+    frame = _bare_frame(picture, session, viewer, now)
     if frame.stage != session.stage:
         return frame
     frame.timers["clock"] = reading(session.clock, now)
@@ -32,11 +33,11 @@ def compose(picture: Picture, viewer: Viewer, now: datetime) -> Frame:
     return frame
 
 
-def _bare_frame(picture: Picture, session: Session, viewer: Viewer) -> Frame:
+def _bare_frame(picture: Picture, session: Session, viewer: Viewer, now: datetime) -> Frame:
     actor = viewer.actor
     if isinstance(actor, Player):
         person = picture.devices.get(actor.device_id)
-        if person is None:
+        if person is None or (session.ended_at and now > session.ended_at + LATE_ANSWERS):
             return Frame("gone")
         if person.device != actor.device_id or person.table is None:
             return Frame("waiting")

@@ -46,7 +46,8 @@ def leading(picture: Picture, session: Session) -> Regions:
     phase = debrief.phases[debrief.current]
     scribed = tuple((a.id, a.revision) for p in phase.prompts for a in p.answers if a.scribed)
     people = [person for person in here if len(here) <= SMALL_GROUP or not person.device]
-    boxes = picture.once(("scribing", scribed), lambda: {"scribing": draw.scribing(phase, people)})
+    key = ("scribing", scribed, *(person.pk for person in people))
+    boxes = picture.once(key, lambda: {"scribing": draw.scribing(phase, people)})
     return {"debrief": main} | boxes
 
 

@@ -16,8 +16,9 @@ from web.live.picture import Picture, Regions
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
     own = isinstance(actor, Staff)
+    parts = [(table.lesson, table.seats) for table in map(picture.table, picture.members)]
     frame.regions |= picture.once(
-        ("room", own), lambda: _regions(picture, session, own), answers=True
+        ("room", own, *parts), lambda: _regions(picture, session, own), answers=True
     )
     if session.group.is_therapy and session.stage in (Stage.PLAY, Stage.DEBRIEF):
         pad = partial(observing.pad, session, labelled=not own)

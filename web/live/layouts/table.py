@@ -24,7 +24,7 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
     frame.line = table.number
     pen, clock = picture.pen(table), macros("live/clock.html")
     frame.regions |= picture.once(
-        ("surround", actor, frame.table),
+        ("surround", actor, frame.table, table.lesson, table.seats),
         partial(_surround, picture, session, table, actor),
         answers=True,
     )
