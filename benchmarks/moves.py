@@ -40,7 +40,7 @@ GAMES = {
     ),
 }
 # These would end the game, or change a set-up that is already done.
-_NEVER = ("end", "join", "act", "setting", "card", "relate", "hope")
+_NEVER = ("end", "join", "act", "setting", "card", "relate")
 
 
 def sentence(chance: random.Random) -> str:

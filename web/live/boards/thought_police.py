@@ -2,6 +2,9 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from markupsafe import Markup
+from msgspec.structs import replace
+
 from games.thought_police.views import ThoughtPoliceView
 from sessions_app import wording
 from sessions_app.content.cards import menu
@@ -106,7 +109,10 @@ def finale(draw: Pen, view: ThoughtPoliceView, number: int | None) -> str:
 def _stage(draw: Pen, view: ThoughtPoliceView) -> str:
     board = macros("live/thought_police/board.html")
     if view.verdict:
-        return draw(board.verdict, view.verdict)
+        told = Markup("".join([draw(board.telling, *each) for each in view.verdict.narration]))
+        return draw(board.verdict, replace(view.verdict, narration=())) + draw(
+            board.narration, told
+        )
     if view.phase == "accusing":
         return draw(board.accusing, view.round, view.accusations, view.accused)
     if view.scene:
