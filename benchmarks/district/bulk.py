@@ -1,8 +1,9 @@
 """Does one bulk job on all the data there is, and prints its seconds and its peak megabytes."""
 
-import resource
+import re
 import sys
 import time
+from pathlib import Path
 
 import django
 
@@ -50,4 +51,7 @@ def expiry() -> None:
 
 started = time.perf_counter()
 {job.__name__: job for job in (zip_of_reports, audit_trail, roster, expiry)}[sys.argv[1]]()
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)
+seconds = time.perf_counter() - started
+# Not from getrusage, whose peak is inherited from the process that started this one.
+peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+print(seconds, int(peak) / 1e3)

@@ -4,6 +4,7 @@ import base64
 import io
 import itertools
 import json
+import time
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
@@ -12,6 +13,9 @@ from typing import Any
 
 import httpx
 import openpyxl
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import ClientConnection, connect
+from websockets.typing import Origin
 
 from benchmarks.client import School
 
@@ -72,7 +76,15 @@ class Probes:
         self.school = school
 
     def all(self) -> Iterator[Probe]:
-        for part in (self._planning, self._content, self._play, self._records, self._rates):
+        for part in (
+            self._planning,
+            self._content,
+            self._play,
+            self._records,
+            self._bulk,
+            self._live,
+            self._rates,
+        ):
             yield from part()
 
     def ask(self, method: str, path: str, **body: Any) -> str | None:
@@ -109,6 +121,9 @@ class Probes:
             lambda n: roster(file=packed({"users.csv": USERS + "\n" * n})),
         )
         yield "tags in a workbook", 1_500_000, lambda n: roster(file=workbook(n))
+        yield "characters in the lead's name", 30, lambda n: session(lead="x" * n)
+        edit = partial(self.ask, "PUT", f"groups/{self.school.group}/", name="Sample group")
+        yield "characters of topics to avoid", 500, lambda n: edit(avoid="x" * n)
         yield "minutes of play", 180, lambda n: session(play_minutes=n)
         first = date(2031, 1, 1)
         yield (
@@ -135,7 +150,10 @@ class Probes:
         yield "phases", 10, lambda n: frame(phases=[phase] * n)
         asking = phase["questions"][:1]
         yield "questions", 8, lambda n: frame(phases=[phase | {"questions": asking * n}])
-        yield "scenarios besides that one", 499, in_all(write)
+        yield "characters in a title", 80, lambda n: write(title="x" * n)
+        yield "characters in a line", 300, lambda n: write(summary="x" * n)
+        yield "characters in a passage", 800, lambda n: write(scenes=[{"text": "x" * n}])
+        yield "scenarios besides those four", 496, in_all(write)
         yield "frameworks besides those two", 98, in_all(frame)
 
     def _play(self) -> Iterator[Probe]:
@@ -176,7 +194,13 @@ class Probes:
         terms = call("GET", "goal-examples/")[0]
         goal = call("POST", f"clients/{client}/goals/", **terms)["id"]
         add_goal = partial(self.ask, "POST", f"clients/{client}/goals/", **terms)
-        yield "further open goals", 11, in_all(add_goal)
+        yield "characters in a goal", 1_000, lambda n: add_goal(wording="x" * n)
+        needs = partial(self.ask, "PUT", f"clients/{client}/", consent="given")
+        yield "characters of access needs", 1_000, lambda n: needs(access_needs="x" * n)
+        student = call("GET", f"groups/{group}/")["students"][0]["id"]
+        flag = partial(self.ask, "POST", "follow-ups/", student=student)
+        yield "characters in a follow-up", 1_000, lambda n: flag(text="x" * n)
+        yield "further open goals", 10, in_all(add_goal)
         session = self.school.open_session(group=group)["id"]
         call("POST", f"sessions/{session}/start/", roles=["romeo", "hamlet"])
         mark = partial(self.ask, "POST", f"sessions/{session}/observations/", goal=goal)
@@ -198,6 +222,55 @@ class Probes:
 
         yield "months in an overview", 60, overview
 
+    def _bulk(self) -> Iterator[Probe]:
+        call, days = self.school.call, {"first_day": "2029-01-01", "last_day": "2031-01-01"}
+        group = call("POST", "groups/", name="Sample", names="Solo Pupil")["id"]
+        held = namesakes = 0
+
+        def group_report(sessions: int) -> str | None:
+            nonlocal held
+            while (held := held + 1) <= sessions:
+                session = self.school.open_session(group=group)["id"]
+                call("POST", f"sessions/{session}/start/", roles=["romeo", "hamlet"])
+                call("POST", f"sessions/{session}/end/")
+            held = sessions
+            return self.ask("POST", "exports/", kind="group", format="pdf", group=group, **days)
+
+        def search(matches: int) -> str | None:
+            nonlocal namesakes
+            call("POST", "groups/", name="Sample", names="Same Name\n" * (matches - namesakes))
+            namesakes = matches
+            return self.ask("POST", "requests/", kind="erasure", name="Same Name", requester="A")
+
+        yield "sessions in a group report", 250, group_report
+        yield "matches for a request", 50, search
+        asked = {"name": "Solo Pupil", "requester": "A parent", "due_on": "2031-01-01"}
+        packet = f"requests/{call('POST', 'requests/', kind='copy', **asked)['id']}/packet/"
+        yield "redactions", 100, lambda n: self.ask("PUT", packet, redactions=names(n).splitlines())
+
+    def _live(self) -> Iterator[Probe]:
+        url = self.school.server.url
+
+        def seat() -> ClientConnection:
+            cookie = {"Cookie": f"aside_seat={self.school.start_session()[1]['romeo']}"}
+            address = f"ws{url[4:]}/play/live"
+            return connect(address, origin=Origin(url), additional_headers=cookie, proxy=None)
+
+        def command(socket: ClientConnection, size: int = 0) -> str | None:
+            try:
+                socket.send(json.dumps({"id": "1", "do": "sync"}).ljust(size))
+                while "reply" not in (frame := json.loads(socket.recv(timeout=10))):
+                    pass
+            except ConnectionClosed as closed:
+                return str(closed)
+            error: str | None = frame["reply"].get("error")
+            return error
+
+        with seat() as one, seat() as other:
+            yield "bytes in a frame", MB // 4, partial(command, one)
+            # They are counted twenty at a time, so it is the 1,220th that is refused.
+            yield "commands a minute", 1_219, in_all(partial(command, other))
+
     def _rates(self) -> Iterator[Probe]:
         def rate(method: str, path: str, **body: Any) -> Attempt:
             def once() -> str | None:
@@ -206,6 +279,7 @@ class Probes:
 
             return in_all(once)
 
+        time.sleep(60)  # until the earlier probes no longer count
         session, _keys = self.school.start_session()
         self.school.call("POST", f"sessions/{session}/stop/")
         opened = self.school.open_session()
@@ -218,6 +292,8 @@ class Probes:
             600,
             rate("POST", f"join/{opened['code']}/", participant=person),
         )
+        search = {"kind": "erasure", "name": "Nobody", "requester": "A parent"}
+        yield "searches a minute", 20, rate("POST", "requests/", **search)
         yield "wrong codes a minute", 100, rate("GET", "join/WRONG1/")
         yield "further links a minute", 59, rate("POST", f"staff/{staff}/link/", reason="Lost")
         yield "exports a minute", 60, rate("POST", f"sessions/{session}/exports/", format="csv")
