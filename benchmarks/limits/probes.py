@@ -245,8 +245,11 @@ class Probes:
         yield "sessions in a group report", 250, group_report
         yield "matches for a request", 50, search
         asked = {"name": "Solo Pupil", "requester": "A parent", "due_on": "2031-01-01"}
+        shown = ("a seat at lunch", "solo pupil")  # each has to be in the packet
+        spans = itertools.combinations(range(16), 2)
+        phrases = sorted({text[a:b].strip() for a, b in spans for text in shown} - {""})
         packet = f"requests/{call('POST', 'requests/', kind='copy', **asked)['id']}/packet/"
-        yield "redactions", 100, lambda n: self.ask("PUT", packet, redactions=names(n).splitlines())
+        yield "redactions", 100, lambda n: self.ask("PUT", packet, redactions=phrases[:n])
 
     def _live(self) -> Iterator[Probe]:
         url = self.school.server.url

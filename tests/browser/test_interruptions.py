@@ -163,6 +163,7 @@ def test_a_second_device_waits_for_the_facilitator_and_the_first_is_let_go(room)
 
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux")
+@pytest.mark.parametrize("own_database", [dict], ids=["sqlite"])  # whose files are the server's
 def test_a_move_waits_out_a_full_disk_and_is_saved_once(room, server):
     def limit_files_to(size):
         psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
