@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from benchmarks.client import School
 from benchmarks.server import AsideServer
 from tests.sockets import frame_where, open_socket
+from web.live import commands
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +88,16 @@ def test_a_removed_device_is_told_and_cut_off(school):
         frame_where(socket, lambda frame: frame["stage"] == "gone")
         with pytest.raises(ConnectionClosed):
             socket.recv(timeout=20)
+
+
+def test_no_queued_move_overtakes_a_pause(lesson):
+    other, scene = lesson.again().open().start(), {"by": "gm", "move": "scene"}
+    queued = [
+        (lesson, {"do": "pause"}),
+        *((at, {"do": "move", "move": scene}) for at in (lesson, other)),
+    ]
+    sent = {
+        place: (at.teacher, at.id, json.dumps({"id": str(place), **command}))
+        for place, (at, command) in enumerate(queued)
+    }
+    assert list(commands.perform_moves(sent)) == [2]
