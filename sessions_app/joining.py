@@ -47,14 +47,10 @@ class Name(NamedTuple):
     rival: int | None  # a device that is already waiting for it
 
 
-class Invitation(NamedTuple):
-    session_id: UUID
-    names: list[Name]  # just one for a personal code
-
-
-def look_up(code: str, address: str) -> Invitation:
+def look_up(code: str, address: str) -> list[Name]:
+    """Just one name for a personal code."""
     session_id = _open_session(code := codes.as_typed(code), address)
-    return Invitation(session_id, [Name(*row) for row in _names(session_id, code)])
+    return [Name(*row) for row in _names(session_id, code)]
 
 
 def _open_session(code: str, address: str) -> UUID:
@@ -71,15 +67,15 @@ def _open_session(code: str, address: str) -> UUID:
 
 def claim(code: str, participant_id: int, address: str) -> tuple[Device, str]:
     """A new device and its secret key. A name that is held or absent waits for approval."""
-    session_id = _open_session(code := codes.as_typed(code), address)
+    session_id = _open_session(codes.as_typed(code), address)
     CLAIMS.count(session_id)
-    return _claim(session_id, code, participant_id)
+    return _claim(session_id, code, participant_id, address)
 
 
 @transaction.atomic
-def _claim(session_id: UUID, code: str, participant_id: int) -> tuple[Device, str]:
-    lock_session(session_id)  # so that nobody else can take a name meanwhile
-    name = next((Name(*row) for row in _names(session_id, code) if row[0] == participant_id), None)
+def _claim(session_id: UUID, code: str, participant_id: int, address: str) -> tuple[Device, str]:
+    lock_session(session_id)  # so that nobody can take a name, or close joining, meanwhile
+    name = next((name for name in look_up(code, address) if name.id == participant_id), None)
     if name is None:
         raise Invalid(_("Choose your name from the list."), "participant")
     if name.rival:  # one request per name, so that the facilitator never has to guess between two

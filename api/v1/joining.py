@@ -44,7 +44,7 @@ class Join(APIView):
     @extend_schema(responses=ListedNameSerializer(many=True))
     def get(self, request: Request, code: str) -> Response:
         """The names that a code may claim."""
-        names = joining.look_up(code, request.META["REMOTE_ADDR"]).names
+        names = joining.look_up(code, request.META["REMOTE_ADDR"])
         return Response(ListedNameSerializer(names, many=True).data)
 
     @extend_schema(request=ClaimSerializer, responses={201: SeatKeySerializer})

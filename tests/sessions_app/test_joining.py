@@ -8,7 +8,7 @@ from tests.cast import Lesson
 
 
 def free_names(code):
-    return [name.name for name in joining.look_up(code, "here").names if name.free]
+    return [name.name for name in joining.look_up(code, "here") if name.free]
 
 
 def test_a_code_may_be_typed_in_lower_case_with_a_space(lobby):

@@ -17,7 +17,7 @@ from web.gate import open_to
 @open_to("anyone")
 def enter_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
-    if submit(form, lambda code: joining.look_up(code, request.META["REMOTE_ADDR"])):
+    if submit(form, lambda code: joining.look_up(code, request.META["REMOTE_ADDR"])) is not None:
         return redirect("pick-name", codes.as_typed(form.cleaned_data["code"]))
     return _code_page(request, form)
 
@@ -28,7 +28,7 @@ def pick_name(request: HttpRequest, code: str) -> HttpResponse:
     seated = identity.player(request)
     try:
         if chosen is None:
-            context = {"invitation": joining.look_up(code, address), "seated": seated}
+            context = {"names": joining.look_up(code, address), "seated": seated}
             return render(request, "joining/names.html", context)
         if seated:
             joining.look_up(code, address)  # so that a wrong code leaves them that seat
