@@ -6,14 +6,13 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
 
 import httpx
 
-from benchmarks.services import accepts, eventually, free_port
+from benchmarks.services import Program, accepts, eventually, free_port
 
 
-class AsideProcess:
+class AsideProcess(Program):
     """Processes in one folder share its data folder and its output."""
 
     def __init__(self, folder: Path, env: Mapping[str, str] | None = None, *words: str) -> None:
@@ -45,17 +44,6 @@ class AsideProcess:
     def stop(self) -> int:
         self.process.terminate()
         return self.process.wait(timeout=30)
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.wait()
-
-    def __enter__(self) -> Self:
-        self.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.kill()
 
 
 class AsideServer(AsideProcess):

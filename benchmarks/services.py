@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -46,17 +47,13 @@ def find_program(name: str) -> str | None:
     return shutil.which(name, path=os.pathsep.join(folders))
 
 
-class Redis:
-    """It saves nothing, so a restart loses whatever was queued."""
+class Program(ABC):
+    """One child process, which runs for the length of a `with` block."""
 
-    def __init__(self) -> None:
-        self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}"
+    process: subprocess.Popen[bytes]
 
-    def start(self) -> None:
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        eventually(lambda: accepts(self.port))
+    @abstractmethod
+    def start(self) -> None: ...
 
     def kill(self) -> None:
         self.process.kill()
@@ -68,6 +65,19 @@ class Redis:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+
+
+class Redis(Program):
+    """It saves nothing, so a restart loses whatever was queued."""
+
+    def __init__(self) -> None:
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self) -> None:
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(lambda: accepts(self.port))
 
 
 class PostgreSQL:

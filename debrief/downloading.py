@@ -18,18 +18,21 @@ CONTENT_TYPES = {
 
 
 def attachment(name: str, content: bytes) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=_content_type(name), headers=headers)
+    return HttpResponse(content, headers=_headers(name))
 
 
 def streamed(name: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(chunks, content_type=_content_type(name), headers=headers)
+    return StreamingHttpResponse(chunks, headers=_headers(name))
 
 
 def download(export: Export) -> FileResponse:
     file, kind = export.file.open("rb"), _content_type(export.filename)
     return FileResponse(file, as_attachment=True, filename=export.filename, content_type=kind)
+
+
+def _headers(name: str) -> dict[str, str | None]:
+    disposition = content_disposition_header(True, name)
+    return {"Content-Type": _content_type(name), "Content-Disposition": disposition}
 
 
 def _content_type(name: str) -> str:

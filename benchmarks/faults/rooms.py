@@ -23,7 +23,6 @@ class Room:
             seat: Screen(urls, *way, random.Random(seed + seat)) for seat, way in ways.items()
         }
         self.accepted: set[str] = set()
-        self.refused: set[str] = set()
         self.answers: dict[int, list[str]] = {}
 
     def call(self, method: str, path: str, **body: object) -> Any:
@@ -41,7 +40,8 @@ class Room:
     async def send(self, screen: Screen, command: dict[str, Any]) -> bool:
         command = {"id": uuid4().hex} | command
         error = (await screen.send(command)).get("error")
-        (self.refused if error else self.accepted).add(command["id"])
+        if not error:
+            self.accepted.add(command["id"])
         return not error
 
     @property

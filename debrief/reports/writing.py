@@ -50,7 +50,7 @@ def _sessions(export: Export) -> list[Session]:
     if export.kind == Export.Kind.REVIEWED:
         return []
     held = held_between(export.requested_by, export.group_id, *export.days)
-    return list(held.prefetch_related("group", "facilitator", "held_by"))
+    return list(held.prefetch_related("group"))
 
 
 def _counted(items: Sequence[Item], progress: Progress) -> Iterator[Item]:

@@ -21,8 +21,7 @@ def in_classes(organisation: Organisation, name: str) -> list[Student]:
     alike = [
         pk
         for pk, full, preferred in _names_like(organisation, wanted)
-        if wanted
-        and (wanted <= words_of(f"{full} {preferred}") or set() < words_of(full) <= wanted)
+        if wanted <= words_of(f"{full} {preferred}") or set() < words_of(full) <= wanted
     ]
     return list(rows.filter(pk__in=[*alike, *_with_id(organisation, name.strip())]))
 

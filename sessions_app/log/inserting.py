@@ -23,7 +23,7 @@ _ROW = "(%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
 
 
 class NewLine(NamedTuple):
-    after: Snapshot
+    before: Snapshot
     draft: Draft
     actor: Actor
     at: datetime
@@ -32,7 +32,7 @@ class NewLine(NamedTuple):
     @property
     def line(self) -> Line:
         draft = self.draft
-        return Line(self.after.number + 1, self.at, draft.move, draft.events, draft.words or {})
+        return Line(self.before.number + 1, self.at, draft.move, draft.events, draft.words or {})
 
 
 def insert(lines: Sequence[NewLine]) -> None:

@@ -13,7 +13,7 @@ from people.refusals import Refused
 from sessions_app import auditing
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
-from sessions_app.log import folding, loading, store
+from sessions_app.log import skimming, store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Entry, Stage, Table
 
@@ -38,8 +38,7 @@ def export_script(actor: Actor, ref: TableRef) -> Script:
 def _rows(table: Table) -> Iterator[tuple[int, str, str, Any]]:
     if table.previous:
         yield from _rows(table.previous)
-    lines = loading.lines_after(store.blank(TableRef.of(table)))
-    undone, _hidden = folding.withdrawn((line.number, line.events[0]) for line in lines)
+    undone, _hidden = skimming.withdrawn_at(table)
     moves = Entry.objects.filter(table=table).exclude(move="")
     yield from (
         r for r in moves.values_list("number", "move", "seat", "fields") if r[0] not in undone

@@ -16,12 +16,16 @@ Skimmed = tuple[int, str, str, str, int | None, int | None, str]
 _words = msgspec.json.Decoder(dict[str, str])
 
 
-def standing_moves(table: Table) -> Iterator[Skimmed]:
-    moves = _moves(table.pk)  # first, so that no later hiding is missed
-    undone, hidden = folding.withdrawn(
+def withdrawn_at(table: Table) -> tuple[set[int], set[int]]:
+    return folding.withdrawn(
         (number, msgspec.convert(events[0], controls.Control))
         for number, events in _controls(table.pk)
     )
+
+
+def standing_moves(table: Table) -> Iterator[Skimmed]:
+    moves = _moves(table.pk)  # first, so that no later hiding is missed
+    undone, hidden = withdrawn_at(table)
     for number, at, move, seat, student, staff, typed in moves:
         if number not in undone:
             words = _words.decode(typed)

@@ -138,14 +138,14 @@ def append_unchecked(snapshot: Snapshot, actor: Actor, move: Move) -> Snapshot:
 
 def usual(new: NewLine) -> Snapshot | None:
     """The table after a move that needs nothing else written, or None for any other line."""
-    after = folding.apply(new.after, new.line) if new.draft.move else None
+    after = folding.apply(new.before, new.line) if new.draft.move else None
     return None if after is None or after.finished else after
 
 
 def append_usual(moves: Sequence[tuple[NewLine, Snapshot]]) -> None:
     """Outside any transaction, each at a table of its own. It raises if any cache was stale."""
     # In the order that `append_to_all` takes tables, or PostgreSQL could deadlock the two.
-    insert(sorted((new for new, _after in moves), key=lambda new: new.after.ref))
+    insert(sorted((new for new, _after in moves), key=lambda new: new.before.ref))
     for _new, after in moves:
         _keep(after)
         fanout.tell(fanout.Change(*after.ref))
@@ -189,7 +189,7 @@ def done_at_table(table_id: int, request_id: str) -> bool:
 
 
 def _insert(new: NewLine, if_finished: Callable[[UUID], None] | None) -> Snapshot:
-    ref = new.after.ref
+    ref = new.before.ref
     if transaction.get_autocommit() and (after := usual(new)):
         append_usual([(new, after)])
         return after

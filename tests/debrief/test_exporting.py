@@ -141,3 +141,12 @@ def test_the_csv_of_moves_agrees_with_the_log_and_leaves_out_what_was_undone_or_
     assert rows(named=False)[1]["entered_by"].startswith("Student ")
     with pytest.raises(Invalid, match="CSV"):
         rows(format="pdf")
+
+
+def test_the_reports_page_orders_every_move_as_csv_whatever_format_is_chosen(
+    finished, browser_of, made
+):
+    today = timezone.now().date()
+    days = {"first_day": today - timedelta(days=1), "last_day": today + timedelta(days=1)}
+    browser_of(finished.teacher).post("/reports/", {"kind": "moves", "format": "pdf", **days})
+    assert "Catch it!" in [row["text"] for row in csv_rows(made(Export.objects.get()))]
