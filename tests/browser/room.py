@@ -10,10 +10,12 @@ PHONE = {"width": 360, "height": 740}
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def sees(page, text):
     expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+    page.wait_for_load_state()  # a new page's words are there before its scripts have run
 
 
 def think(page, text, button="Build"):
@@ -31,6 +33,7 @@ def count_clicks(page):
 
 def check_page(page):
     """It passes axe, and nothing sticks out sideways."""
+    page.wait_for_load_state()  # a live screen is inert until then, and axe would find it empty
     results = Axe().run(page)
     assert not results.violations_count, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
