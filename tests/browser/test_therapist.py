@@ -94,6 +94,22 @@ def test_a_draft_survives_a_lock_out(room):
     sees(another_tab, "Typed on the way out.")
 
 
+def test_words_typed_before_the_notes_script_arrives_are_saved(room):
+    room.call("POST", "end/")
+    therapist = Room.signed_in(room.school, room.device, f"/sessions/{room.session}/notes/")
+    held = []
+    therapist.route("**/note*.js", lambda route: held.append(route))
+    with therapist.expect_request("**/note*.js"):
+        therapist.reload(wait_until="commit")
+    therapist.get_by_label("Your assessment").fill("Typed at once.")
+    held.pop().continue_()
+    sees(therapist, "Saved")
+    another_tab = therapist.context.new_page()
+    another_tab.goto(therapist.url)
+    expect(another_tab.get_by_label("Your assessment")).to_have_value("Typed at once.")
+    expect(another_tab.locator("#saving")).to_be_empty()
+
+
 def test_a_goal_a_session_on_paper_its_tally_and_the_graph(room):
     therapist = Room.signed_in(room.school, room.device, "/groups/")
     therapist.get_by_role("link", name="Caseload").click()

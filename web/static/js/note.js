@@ -48,12 +48,13 @@ function keep() {
   sessionStorage.setItem(KEY, JSON.stringify({ fields: JSON.parse(typed()), revision: form.elements.revision.value }));
 }
 
-form.addEventListener("input", ({ target }) => {
-  if (!FIELDS.includes(target.name)) return;
+function changed() {
   keep();
   say("saving");
   later(AUTOSAVE_MS);
-});
+}
+
+form.addEventListener("input", ({ target }) => FIELDS.includes(target.name) && changed());
 
 // Saves first, so that the form has the latest revision and the tab keeps nothing once it is signed.
 let flushed = false;
@@ -72,8 +73,11 @@ addEventListener("pagehide", () => {
   if (!flushed && sessionStorage.getItem(KEY)) navigator.sendBeacon(form.dataset.url, new FormData(form));
 });
 
+// On a slow network, someone can start typing before this script arrives.
+const asServed = (field) => field.defaultValue ?? field.querySelector("[selected]")?.value;
+const typedEarly = FIELDS.some((name) => form.elements[name].value !== asServed(form.elements[name]));
 const kept = JSON.parse(sessionStorage.getItem(KEY));
-if (kept?.revision === form.elements.revision.value) {
+if (!typedEarly && kept?.revision === form.elements.revision.value) {
   for (const name of FIELDS) form.elements[name].value = kept.fields[name];
   later(0);
 } else if (kept && FIELDS.some((name) => kept.fields[name].trim() !== form.elements[name].value.trim())) {
@@ -83,3 +87,4 @@ if (kept?.revision === form.elements.revision.value) {
 } else {
   sessionStorage.removeItem(KEY);
 }
+if (typedEarly) changed();

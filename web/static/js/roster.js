@@ -41,4 +41,4 @@ form.addEventListener("submit", (event) => {
   clearTimeout(timeout);
   post(event.submitter);
 });
-if (form.elements.names.value) post();
+if (form.elements.names.value || file.value) post();
