@@ -7,6 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from benchmarks.client import School
 from benchmarks.server import AsideServer
+from people.refusals import TooFast
 from tests.sockets import frame_where, open_socket
 from web.live import commands
 
@@ -101,3 +102,12 @@ def test_no_queued_move_overtakes_a_pause(lesson):
         for place, (at, command) in enumerate(queued)
     }
     assert list(commands.perform_moves(sent)) == [2]
+
+
+def test_a_move_that_misses_the_shared_write_counts_once_against_the_limit(lesson):
+    sent = (lesson.teacher, lesson.id, json.dumps({"id": "1", "do": "move", "move": {}}))
+    codes = []
+    for _ in range(commands.COMMANDS.per_minute + commands.COMMANDS.STEP):
+        assert not commands.perform_moves({1: sent})
+        codes.append(commands.perform(*sent).code)
+    assert codes.index(TooFast("").code) >= commands.COMMANDS.per_minute

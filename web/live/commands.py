@@ -76,6 +76,7 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
 def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict[Key, Reply]:
     """Replies for the moves that could be made together. The rest are for `perform`."""
     moves: dict[Key, playing.Sent] = {}
+    made: list[Key] = []
     interrupted = set[UUID]()
     try:
         for key, (actor, session_id, raw) in sent.items():
@@ -90,14 +91,17 @@ def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict
                         command.move,
                         command.id,
                     )
-        return {key: Reply(moves[key][-1]) for key in playing.make_together(moves)}
+        made = playing.make_together(moves)
     except Exception:  # `perform` will meet it again, and tell just the screens that it concerns
         logger.warning("Moves could not be saved together", exc_info=True)
-        return {}
+    for key in moves.keys() - made:
+        _count(*sent[key][:2], tries=-1)  # `perform` will count it
+    return {key: Reply(moves[key][-1]) for key in made}
 
 
-def _count(actor: Watcher, session_id: UUID) -> None:
-    COMMANDS.count(f"{session_id.int}:{actor.device_id if isinstance(actor, Player) else 0}")
+def _count(actor: Watcher, session_id: UUID, tries: int = 1) -> None:
+    device = actor.device_id if isinstance(actor, Player) else 0
+    COMMANDS.count(f"{session_id.int}:{device}", tries)
 
 
 def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply: Reply) -> None:
