@@ -4,7 +4,6 @@ import logging
 import os
 import tempfile
 from datetime import date, timedelta
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -13,7 +12,6 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -132,13 +130,15 @@ def finished_export(actor: Staff, export_id: UUID) -> Export:
 
 @shared_task
 def make_export(export_id: UUID) -> None:
-    row = Export.objects.filter(pk=export_id)
+    export = Export.objects.filter(pk=export_id).first()
+    if export is None:
+        return
+    row = Export.objects.filter(pk=export_id, created_at=export.created_at)  # until it is outdated
     now = timezone.now()
     if not row.filter(status=Export.Status.QUEUED).update(
         status=Export.Status.RUNNING, percent=1, touched_at=now
     ):
         return  # another worker has it
-    export = row.get()
 
     def progress(percent: int) -> None:
         nonlocal now
@@ -181,13 +181,6 @@ def delete_expired() -> None:
     for name in names:
         if name[:36] not in wanted:
             default_storage.delete(f"exports/{name}")
-
-
-def withdraw(exports: QuerySet[Export]) -> None:
-    """For files that hold what is no longer there, or no longer theirs."""
-    for name in exports.exclude(file="").values_list("file", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
-    exports.delete()
 
 
 def _order(actor: Staff, format: str, filename: str, **subject: Any) -> Export:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.http import Http404
 
 from people.text import clean_text
@@ -16,6 +17,8 @@ from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Session, Stage, Table
 
 MESSAGE_LIMIT = 300
+
+words_hidden = Signal()  # with `session_ids`, in the transaction that hides them
 
 
 @transaction.atomic
@@ -56,6 +59,7 @@ def conceal(
     store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased), request_id)
     fanout.announce(ref.session_id)
     here = Table.objects.get(session=ref.session_id, number=ref.number)
+    session_ids = [ref.session_id]
     for direction in ("previous", "next"):
         table: Table | None = here
         while table := getattr(table, direction, None):
@@ -65,6 +69,9 @@ def conceal(
                 store.append_control(TableRef.of(table), actor, event)
                 Session.objects.filter(pk=table.session_id).mark_changed()
                 fanout.announce(table.session_id)
+                session_ids.append(table.session_id)
+    if not erased:  # an erasure takes back more than this, and only once
+        words_hidden.send(Table, session_ids=session_ids)
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from debrief import exporting
+from debrief import withdrawing
 from debrief.models import Answer, Debrief, Export, Revision
 from debrief.review import submitting
 from games.contract import SEAT_NAME
@@ -61,4 +61,4 @@ def override_reviews(session_ids: Collection[UUID]) -> None:
 
 def withdraw_exports(organisation: Organisation) -> None:
     """All of them: a zip can hold any session, and each is made again in a moment."""
-    exporting.withdraw(Export.objects.filter(requested_by__organisation=organisation))
+    withdrawing.withdraw(Export.objects.filter(requested_by__organisation=organisation))

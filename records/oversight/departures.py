@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from debrief import exporting
+from debrief import withdrawing
 from people import audit, notices, staffing
 from people.models import Action, Group, Notice, Staff
 from people.models.group import ROLE_FOR
@@ -70,7 +70,7 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
     sessions.update(facilitator=taker)
     groups.update(facilitator=taker)
     _disconnect(sessions)
-    exporting.withdraw(giver.exports.all())
+    withdrawing.withdraw(giver.exports.all())
 
     notices.tell(giver, actor, Notice.Kind.GAVE, f"{_('To %s.') % taker} {reason}")
     notices.tell(taker, actor, Notice.Kind.GOT, f"{_('From %s.') % giver} {reason}")

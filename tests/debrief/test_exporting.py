@@ -106,6 +106,49 @@ def test_an_export_cut_off_by_a_restart_is_made_again(finished, wait, monkeypatc
     assert exporting.get_export(finished.teacher, export.pk).percent == 100
 
 
+def test_hiding_a_line_takes_back_just_the_files_that_cover_its_session(lesson, made):
+    teacher, today = lesson.teacher, timezone.now().date()
+    line = lesson.move("gm", "scene", text="An insult").number
+    stages.end_session(teacher, lesson.id)
+    earlier = lesson.again(starts_at=timezone.now() - timedelta(weeks=1)).open().start()
+    stages.end_session(teacher, earlier.id)
+
+    def every_move(days_ago):
+        days = {"first_day": today - timedelta(days=9), "last_day": today - timedelta(days_ago)}
+        return exporting.request_range(teacher, kind="moves", format="csv", group=None, **days)
+
+    quoting = [exporting.request_export(teacher, lesson.id, "json"), every_move(days_ago=-1)]
+    others = [exporting.request_export(teacher, earlier.id, "json"), every_move(days_ago=3)]
+    assert [b"An insult" in made(each) for each in quoting + others] == [True, True, False, False]
+    paths = [Path(Export.objects.get(pk=each.pk).file.path) for each in quoting + others]
+
+    moderating.hide_line(teacher, lesson.ref, line)
+    assert [path.exists() for path in paths] == [False, False, True, True]
+    for export in quoting:
+        with pytest.raises(Refused, match="have been hidden since"):
+            exporting.finished_export(teacher, export.pk)
+        assert b"An insult" not in made(exporting.retry(teacher, export.pk))
+
+
+def test_a_file_that_was_being_made_when_a_line_was_hidden_is_thrown_away(
+    lesson, made, monkeypatch
+):
+    line = lesson.move("gm", "scene", text="An insult").number
+    stages.end_session(lesson.teacher, lesson.id)
+    export = exporting.request_export(lesson.teacher, lesson.id, "json")
+
+    def hide_and_ask_again(document):
+        monkeypatch.undo()
+        stale = RENDERERS["json"](document)
+        assert b"An insult" in stale
+        moderating.hide_line(lesson.teacher, lesson.ref, line)
+        made(exporting.retry(lesson.teacher, export.pk))
+        return stale
+
+    monkeypatch.setitem(RENDERERS, "json", hide_and_ask_again)
+    assert b"An insult" not in made(export)
+
+
 def test_files_are_deleted_after_a_day(finished, exported, wait):
     exported(finished, "csv")
     path = Path(Export.objects.get().file.path)
