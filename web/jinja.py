@@ -16,6 +16,7 @@ from debrief import kinds, promises
 from debrief.models import Debrief
 from debrief.tallying import describe_mean
 from sessions_app import codes, wording
+from web.constant_calls import ConstantCalls
 from web.live.drawing import drawn
 from web.navigation import menu_for
 
@@ -24,7 +25,7 @@ def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
     env = Environment(
         **options,
-        extensions=["jinja2.ext.i18n"],
+        extensions=["jinja2.ext.i18n", ConstantCalls],
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -38,6 +39,7 @@ def environment(**options: Any) -> Environment:
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
+    env.filters.update({name: env.globals[name] for name in ConstantCalls.NAMES})
     return env
 
 
