@@ -3,15 +3,19 @@
 from datetime import timedelta
 from functools import partial
 
+from markupsafe import Markup
+
 from people.models import Staff
 from sessions_app import pairing, tabling
 from sessions_app.actors import Paired
+from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Session, Stage
 from sessions_app.seating import can_be_given
-from web.live.drawing import macros
+from web.live.drawing import drawn, macros
 from web.live.frames import Frame
 from web.live.layouts import debrief, observing
 from web.live.picture import Picture, Regions
+from web.live.roll import Person
 
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired) -> None:
@@ -37,7 +41,7 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
         "requests": people.requests(picture.people)
         + people.stepped_out([person for person in picture.people if person.stepped_out]),
         "people": people.listing(
-            session, tables, picture.people, broken, picture.reach, can_be_given
+            session, tables, picture.people, broken, picture.reach, partial(_menus, session, tables)
         ),
         "bell": options.bell(session),
     }
@@ -50,3 +54,16 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
             session, tables, picture.members, picture.people, most, bool(broken), picture.reach
         )
     return regions
+
+
+def _menus(session: Session, tables: dict[int, Snapshot], person: Person) -> Markup:
+    attendance = "absent" if person.absent else "left" if person.left_at else "here"
+    table = tables.get(person.table or 0) if person.is_here else None
+    return drawn(
+        macros("live/people.html").menus,
+        table.lesson if table else session.lesson,
+        *(session.stage, tuple(tables), person.pk, person.name, attendance),
+        table.ref.number if table else None,
+        tuple(table.roles_of(person.pk)) if table else (),
+        tuple(can_be_given(table, person.pk)) if table else (),
+    )
