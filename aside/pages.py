@@ -7,7 +7,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
 from django.conf import settings
@@ -18,11 +18,15 @@ from django.http import HttpResponseBase, JsonResponse
 
 logger = logging.getLogger(__name__)
 
+# These are all quick, and have threads of their own so that they never queue behind a slow page.
+STUDENTS = ("/join/", "/play/")
+
 
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(settings.PAGE_THREADS, thread_name_prefix="pages")
+        self.student_threads = ThreadPoolExecutor(settings.STUDENT_THREADS, "students")
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         if refusal := _refusal(scope):
@@ -31,8 +35,9 @@ class Pages(ASGIHandler):
             body = await self.read_body(receive)  # here, so that a slow sender holds no thread
         except RequestAborted:
             return None
+        threads = self.student_threads if scope["path"].startswith(STUDENTS) else self.threads
         with body:
-            response = await self._on_thread(self._respond, scope, body)
+            response = await _on(threads, self._respond, scope, body)
         if not response.streaming:
             return await self.send_response(response, send)
         response.block_size = self.chunk_size
@@ -40,7 +45,7 @@ class Pages(ASGIHandler):
         try:
             return await self.send_response(response, send)
         finally:
-            await self._on_thread(response.close)
+            await _on(threads, response.close)
 
     def _respond(self, scope: Any, body: Any) -> HttpResponseBase:
         started = time.perf_counter()
@@ -56,11 +61,12 @@ class Pages(ASGIHandler):
         return response
 
     async def _chunks(self, content: Iterator[bytes]) -> AsyncIterator[bytes]:
-        while (chunk := await self._on_thread(next, content, None)) is not None:
+        while (chunk := await _on(self.threads, next, content, None)) is not None:
             yield chunk
 
-    async def _on_thread(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return await asyncio.get_running_loop().run_in_executor(self.threads, function, *arguments)
+
+async def _on(threads: Executor, function: Callable[..., Any], *arguments: Any) -> Any:
+    return await asyncio.get_running_loop().run_in_executor(threads, function, *arguments)
 
 
 def _refusal(scope: Any) -> JsonResponse | None:

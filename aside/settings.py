@@ -114,6 +114,8 @@ DATABASES = {"default": postgresql(DATABASE_URL) if DATABASE_URL else SQLITE}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PAGE_THREADS = 4
+# SQLite has no network to wait for, so more would only fight over Python's lock.
+STUDENT_THREADS = 2 if DATABASE_URL else 1
 LOCAL_CACHE = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {
