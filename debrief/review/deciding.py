@@ -4,7 +4,7 @@ from datetime import date
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -52,8 +52,10 @@ def queue(
         found = found.filter(latest=True)
     if group == THERAPY:
         found = found.filter(session__group__kind=Group.Kind.THERAPY)
-    related = ("session__group", "session__facilitator", "session__held_by", "reviewer")
-    return found.defer("content").prefetch_related(*related)
+    listed = Session.objects.select_related("group", "facilitator", "held_by").only(
+        "group__name", "group__kind", "facilitator__name", "held_by__name"
+    )
+    return found.defer("content").prefetch_related(Prefetch("session", listed.order_by()))
 
 
 def classes_of(actor: Staff) -> QuerySet[Group]:
