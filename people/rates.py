@@ -45,3 +45,6 @@ class CoarseRate(Rate):
         if self._untold[who] >= self.STEP:
             super().count(who, self.STEP)  # after a refusal, the next try comes here too
             del self._untold[who]
+
+    def refund(self, who: object) -> None:
+        self._untold[who] -= 1

@@ -111,3 +111,13 @@ def test_a_move_that_misses_the_shared_write_counts_once_against_the_limit(lesso
         assert not commands.perform_moves({1: sent})
         codes.append(commands.perform(*sent).code)
     assert codes.index(TooFast("").code) >= commands.COMMANDS.per_minute
+
+
+def test_passing_the_limit_in_the_middle_of_a_shared_write_spoils_nobody_elses_move(lesson):
+    def sent(at, **move):
+        return at.teacher, at.id, json.dumps({"id": "1", "do": "move", "move": move})
+
+    other = lesson.again().open().start()
+    flood = dict.fromkeys(range(2 * commands.COMMANDS.per_minute), sent(lesson))
+    made = commands.perform_moves(flood | {"other": sent(other, by="gm", move="scene")})
+    assert list(made) == ["other"]

@@ -52,7 +52,7 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
     reply = Reply("")
     try:
         reply.id = _envelope.decode(raw).id
-        _count(actor, session_id)
+        COMMANDS.count(_sender(actor, session_id))
         _dispatch(actor, session_id, _command.decode(raw), reply)
     except UNREADABLE:
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
@@ -84,7 +84,7 @@ def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict
                 if not isinstance(command := _command.decode(raw), messages.Move):
                     interrupted.add(session_id)  # a pause, say, which no later move may overtake
                 elif session_id not in interrupted:
-                    _count(actor, session_id)
+                    COMMANDS.count(_sender(actor, session_id))
                     moves[key] = (
                         actor,
                         TableRef(session_id, command.table),
@@ -95,13 +95,12 @@ def perform_moves(sent: Mapping[Key, tuple[Watcher, UUID, str | bytes]]) -> dict
     except Exception:  # `perform` will meet it again, and tell just the screens that it concerns
         logger.warning("Moves could not be saved together", exc_info=True)
     for key in moves.keys() - made:
-        _count(*sent[key][:2], tries=-1)  # `perform` will count it
+        COMMANDS.refund(_sender(*sent[key][:2]))  # `perform` will count it
     return {key: Reply(moves[key][-1]) for key in made}
 
 
-def _count(actor: Watcher, session_id: UUID, tries: int = 1) -> None:
-    device = actor.device_id if isinstance(actor, Player) else 0
-    COMMANDS.count(f"{session_id.int}:{device}", tries)
+def _sender(actor: Watcher, session_id: UUID) -> str:
+    return f"{session_id.int}:{actor.device_id if isinstance(actor, Player) else 0}"
 
 
 def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply: Reply) -> None:
