@@ -54,7 +54,8 @@ class Pages(ASGIHandler):
         if request is not None:
             response = self.get_response(request)
             facts = {"status_code": response.status_code, "seconds": time.perf_counter() - started}
-            logger.info("request", extra={"request": request, **facts})
+            if request.path != "/health":  # a proxy asks every second
+                logger.info("request", extra={"request": request, **facts})
         assert response is not None
         if not response.streaming:
             response.close()

@@ -3,10 +3,12 @@
 import json
 import ssl
 import subprocess
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import pytest
 import yaml
 
@@ -36,6 +38,8 @@ def site(tmp_path, program):
                 process = AsideProcess(tmp_path, env, *service["command"])
                 processes[name] = running.enter_context(process)
         eventually(lambda: all(map(accepts, ports.values())), 120)
+        for own in ports.values():  # each listens before it has migrated
+            httpx.get(f"http://127.0.0.1:{own}/health", trust_env=False, timeout=120)
 
         upstreams = SERVICES["proxy"]["environment"]["UPSTREAMS"]
         for name, own in ports.items():
@@ -69,10 +73,15 @@ def test_a_lesson_runs_over_https_and_outlives_either_web_process(site, tmp_path
         move = {"by": "gm", "move": "scene", "text": "Rain."}
         socket.send(json.dumps({"id": "1", "do": "move", "move": move}))
         assert frame_where(socket, lambda frame: "reply" in frame)["reply"] == {"id": "1"}
+    log = tmp_path / "proxy.txt"
+    eventually(lambda: log.read_text().count("connection refused") > 2)  # it has noticed
+    for _ in range(10):  # for long enough that a proxy which only waits out a failure tries again
+        school.call("POST", f"sessions/{session}/extend/", minutes=1)
+        time.sleep(0.3)
     school.call("POST", f"sessions/{session}/stop/")
     assert b"Rain." in school.export(f"sessions/{session}/exports/", format="csv")
 
     site.webs[1].kill()
     assert school.http.get("/password/a-private-link/").is_server_error
-    eventually(lambda: "http.log.error" in (tmp_path / "proxy.txt").read_text())
-    assert "a-private-link" not in (tmp_path / "proxy.txt").read_text()
+    eventually(lambda: "http.log.error" in log.read_text())
+    assert "a-private-link" not in log.read_text()
