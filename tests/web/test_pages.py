@@ -124,3 +124,13 @@ def test_a_district_lists_classes_for_review_by_member_of_staff(
     assert option not in client.get("/review/").text
     assert option in client.get("/review/", {"staff": lesson.teacher.pk}).text
     assert lesson.session.title in client.get("/review/", {"group": lesson.group.pk}).text
+
+
+@pytest.mark.parametrize("wrong", ["code", "name"])
+def test_a_refused_claim_leaves_a_student_the_seat_that_they_had(lobby, browser_of, wrong):
+    ana, client = lobby.join("Ana"), browser_of()
+    client.cookies["aside_seat"] = lobby.keys["Ana"]
+    code = "WRONG1" if wrong == "code" else lobby.session.code
+    chosen = 0 if wrong == "name" else lobby.participant("Ben").pk
+    assert "problem" in client.post(f"/join/{code}/", {"participant": chosen}).text
+    assert joining.identify(lobby.keys["Ana"]) == ana

@@ -1,3 +1,6 @@
+from contextlib import nullcontext
+
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -30,10 +33,10 @@ def pick_name(request: HttpRequest, code: str) -> HttpResponse:
         if chosen is None:
             context = {"names": joining.look_up(code, address), "seated": seated}
             return render(request, "joining/names.html", context)
-        if seated:
-            joining.look_up(code, address)  # so that a wrong code leaves them that seat
+        # A refusal leaves them the seat that they had. With none, a wrong code takes no lock.
+        with transaction.atomic() if seated else nullcontext():
             _give_up_seat(seated)
-        _device, key = joining.claim(code, chosen, address)
+            _device, key = joining.claim(code, chosen, address)
     except Refused as refused:
         form = CodeForm({"code": code})
         form.add_error("code", refused.message)
