@@ -45,7 +45,7 @@ class Pages(ASGIHandler):
         try:
             return await self.send_response(response, send)
         finally:
-            await _on(threads, response.close)
+            await _on(self.threads, response.close)
 
     def _respond(self, scope: Any, body: Any) -> HttpResponseBase:
         started = time.perf_counter()

@@ -48,7 +48,7 @@ def write_up_ended(sessions: QuerySet[Session]) -> None:
     )
     due = Session.objects.filter(notes_due=True).order_by()
     ours = due.filter(Exists(sessions.filter(pk=OuterRef("pk"), stage=Stage.ENDED)))
-    if not ours.exists():
+    if not ours.exists():  # the usual case, which must not wait for the write lock
         return
     for session in ours.filter(~Exists(latest)):
         _write_up(session)

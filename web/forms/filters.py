@@ -2,15 +2,13 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from debrief.models import Revision
 from debrief.review import deciding
 from people.models import Staff
-from web.forms.fields import (
-    date_field,
-    staff_field,
-)
+from web.forms.fields import date_field, staff_field
 
 MOST_CLASSES = 50
 
@@ -32,22 +30,19 @@ class QueueForm(FilterForm):
 
     def __init__(self, actor: Staff, data: Any) -> None:
         super().__init__(actor, {"status": Revision.Status.WAITING} | data.dict())
-        classes, hint = deciding.classes_of(actor), None
+        classes, hint = deciding.classes_of(actor), ""
         if len(classes.order_by().values("pk")[: MOST_CLASSES + 1]) > MOST_CLASSES:
-            chosen, hint = (
-                self._chosen("staff", self.fields["staff"]),
-                _("Filter by staff to list their classes."),
-            )
-            classes = classes.filter(
-                Q(facilitator=chosen) | Q(pk=self._chosen("group", forms.UUIDField()))
-            )
+            staff = self._chosen("staff", self.fields["staff"])
+            group = self._chosen("group", forms.UUIDField())
+            classes = classes.filter(Q(facilitator=staff) | Q(pk=group))
+            hint = gettext("Filter by staff to list their classes.")
         groups = [
             ("", _("Any")),
             (deciding.THERAPY, _("Therapy groups")),
             *classes.values_list("pk", "name"),
         ]
         self.fields["group"] = forms.ChoiceField(
-            label=_("Group"), choices=groups, required=False, help_text=hint or ""
+            label=_("Group"), choices=groups, required=False, help_text=hint
         )
 
     def _chosen(self, name: str, field: forms.Field) -> Any:

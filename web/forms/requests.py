@@ -3,11 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from web.forms.fields import (
-    date_field,
-    reason_field,
-    tick_field,
-)
+from web.forms.fields import date_field, reason_field, tick_field
 
 
 class StudentForm(forms.Form):

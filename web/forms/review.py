@@ -1,9 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from web.forms.fields import (
-    text_field,
-)
+from web.forms.fields import text_field
 
 
 class VerdictForm(forms.Form):

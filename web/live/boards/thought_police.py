@@ -110,9 +110,8 @@ def _stage(draw: Pen, view: ThoughtPoliceView) -> str:
     board = macros("live/thought_police/board.html")
     if view.verdict:
         told = Markup("".join([draw(board.telling, *each) for each in view.verdict.narration]))
-        return draw(board.verdict, replace(view.verdict, narration=())) + draw(
-            board.narration, told
-        )
+        verdict = replace(view.verdict, narration=())  # so that a new telling doesn't redraw it
+        return draw(board.verdict, verdict) + draw(board.narration, told)
     if view.phase == "accusing":
         return draw(board.accusing, view.round, view.accusations, view.accused)
     if view.scene:
