@@ -12,10 +12,9 @@ from debrief.models import Answer, Debrief, Export, Revision
 from debrief.review import submitting
 from games.contract import SEAT_NAME
 from people.models import Organisation
-from records.oversight import own_words
 from sessions_app import fanout, moderating
 from sessions_app.actors import SYSTEM
-from sessions_app.log import store
+from sessions_app.log import authors, store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry, Session
 
@@ -32,7 +31,7 @@ def erase_lines(entries: Iterable[Entry]) -> None:
 
 
 def erase_all_words(session: Session) -> None:
-    erase_lines(own_words.typed_lines(session))
+    erase_lines(authors.typed_lines(session))
     Answer.objects.filter(prompt__debrief__session=session).delete()
     Debrief.objects.filter(session=session).update(projected=None)
     fanout.announce(session.pk)

@@ -24,11 +24,11 @@ from records.models import (
     Sitting,
     Visit,
 )
-from records.oversight import clearing, finding, own_words, requesting, scrubbing
+from records.oversight import clearing, finding, requesting, scrubbing
 from records.oversight.mentions import Mention, find_mentions
 from records.oversight.requesting import Kind
 from sessions_app.actors import SYSTEM
-from sessions_app.log import store
+from sessions_app.log import authors, store
 from sessions_app.log.controls import SeatsChanged
 from sessions_app.models import LessonCopy, Participant, Session
 
@@ -72,7 +72,7 @@ def plan(actor: Staff, request_id: UUID) -> Plan:
     listed = Participant.objects.filter(student__in=students)
     # Not unnamed answers, where a count could say whose is whose.
     named = Answer.objects.filter(participant__in=listed).exclude(prompt__unnamed=True)
-    lines = [spoken.alone for each in listed for spoken in own_words.spoken_by(each)]
+    lines = [spoken.alone for each in listed for spoken in authors.spoken_by(each)]
     counts = {
         _("Sessions"): listed.count(),
         _("Lines"): lines.count(True),
@@ -166,7 +166,7 @@ def _is_held(students: list[Student]) -> bool:
 def _leave_session(person: Participant) -> None:
     session, others = person.session, person.session.participants.exclude(pk=person.pk)
     if others.filter(absent=False).exists() or person.absent:
-        clearing.erase_lines(spoken.entry for spoken in own_words.spoken_by(person))
+        clearing.erase_lines(spoken.entry for spoken in authors.spoken_by(person))
     else:  # with nobody else there, every word is about them
         clearing.erase_all_words(session)
     if person.table and not others.filter(table=person.table).exists():

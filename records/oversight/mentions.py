@@ -16,8 +16,9 @@ from people.masking import Finder
 from people.models import Group, Notice, Student
 from records.caseload import Peers
 from records.models import Client, FollowUp, Note, RecordsRequest, Sitting, Terms
-from records.oversight import finding, own_words
+from records.oversight import finding
 from sessions_app.content.personalising import LEAD, reworded
+from sessions_app.log import authors
 from sessions_app.models import Participant, Session
 from sessions_app.naming import every_name
 
@@ -36,7 +37,7 @@ class Mention(NamedTuple):
 
 def find_mentions(students: list[Student]) -> list[Mention]:
     listed = Participant.objects.filter(student__in=students)
-    own = {spoken.entry.pk for person in listed for spoken in own_words.spoken_by(person)}
+    own = {spoken.entry.pk for person in listed for spoken in authors.spoken_by(person)}
     found = (m for g in finding.groups_of(students) for m in _Search(g, students, own).mentions())
     return list({mention.key: mention for mention in found}.values())
 
@@ -85,7 +86,7 @@ class _Search:
 
     def _in_session(self, session: Session) -> Iterator[Mention]:
         where, ids = f"{self.group} · {session.starts_at:%Y-%m-%d}", [session.pk]
-        for entry in own_words.typed_lines(session):
+        for entry in authors.typed_lines(session):
             if entry.pk not in self.own_lines:
                 yield from self._in(entry, "words", where, ids)
         answers = Answer.objects.filter(prompt__debrief__session=session)

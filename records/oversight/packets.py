@@ -19,8 +19,8 @@ from debrief.reports.document import Block, Document, Grid, Heading, Quotes, Tex
 from people.models import KeepApart, Student
 from records import documents, progress, visits
 from records.models import Client, FollowUp, Note, RecordsRequest
-from records.oversight import finding, own_words
-from sessions_app.log import store
+from records.oversight import finding
+from sessions_app.log import authors, store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Participant, Stage
 from sessions_app.naming import every_name
@@ -133,7 +133,7 @@ class _Builder:
 
     def _in_role(self, person: Participant) -> Iterator[Block]:
         quotes, names = [], person.session.lesson.names
-        for entry, alone, typed in own_words.spoken_by(person):
+        for entry, alone, typed in authors.spoken_by(person):
             if not alone:
                 self._withhold(_("Lines in a game"), _("Another student may have said them."))
             elif entry.number in store.read(TableRef.of(entry.table)).hidden:
