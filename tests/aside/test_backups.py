@@ -12,7 +12,7 @@ from benchmarks.client import ACCOUNT, School
 from benchmarks.live.ours import AsideTable
 from benchmarks.moves import GAMES
 from benchmarks.server import AsideServer
-from tests.aside.released import api_of, check_it_is_whole, unpack_released_data
+from tests.aside.released import VERSIONS, api_of, check_it_is_whole, unpack_released_data
 
 
 def elsewhere(tmp_path, name):
@@ -59,20 +59,26 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
     assert "before-restore" in restored.run("restore", file, "--overwrite").stdout
 
 
-def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path):
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path, version):
+    def migrations_in(file):
+        with closing(sqlite3.connect(file)) as database:
+            return set(database.execute("SELECT app, name FROM django_migrations"))
+
     server = AsideServer(tmp_path)
-    unpack_released_data(server)
+    unpack_released_data(server, version)
+    released = migrations_in(server.data / "aside.sqlite3")
     with server:
-        check_it_is_whole(server)
+        check_it_is_whole(server, version)
         server.stop()
         server.start()
-    (backup,) = (server.data / "backups").iterdir()
-    assert str(backup) in server.output.read_text()
-    with closing(sqlite3.connect(backup)) as before:
-        assert before.execute(
-            "SELECT count(*) FROM django_migrations WHERE app = 'people'"
-        ).fetchone() == (1,)
-    assert elsewhere(tmp_path, "restored").run("restore", backup).returncode == 0
+    made = list(server.data.glob("backups/*"))
+    # The latest release needs no backup until there is a migration after it.
+    assert len(made) == (migrations_in(server.data / "aside.sqlite3") != released)
+    for backup in made:
+        assert str(backup) in server.output.read_text()
+        assert migrations_in(backup) == released
+        assert elsewhere(tmp_path, "restored").run("restore", backup).returncode == 0
     with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
         for change in ("DELETE FROM {}", "UPDATE {} SET id = id + 1000"):
             for table in ("people_auditentry", "people_auditlink"):

@@ -3,10 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from benchmarks.client import School
 from benchmarks.server import AsideServer
 from benchmarks.services import PostgreSQL
-from tests.aside.released import check_it_is_whole, unpack_released_data
+from tests.aside.released import VERSIONS, check_it_is_whole, unpack_released_data
 
 
 def server_in(folder, **env):
@@ -14,25 +16,25 @@ def server_in(folder, **env):
     return AsideServer(folder, env)
 
 
-def test_a_schools_data_moves_to_postgresql_and_back_whole(tmp_path):
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_schools_data_moves_to_postgresql_and_back_whole(tmp_path, version):
     first, last = server_in(tmp_path / "first"), server_in(tmp_path / "last")
-    unpack_released_data(first)
+    unpack_released_data(first, version)
     with first:
-        trail = check_it_is_whole(first).get("audit/").json()
+        trail = check_it_is_whole(first, version).get("audit/").json()
         assert first.run("backup", tmp_path / "out").returncode == 0
     with PostgreSQL(durable=False) as postgresql:
         moved = server_in(tmp_path / "moved", DATABASE_URL=postgresql.new_database())
         assert moved.run("restore", tmp_path / "out").returncode == 0
         with moved:
-            api = check_it_is_whole(moved)
-            assert all(entry in api.get("audit/").json() for entry in trail)
-            assert trail
+            api = check_it_is_whole(moved, version)
+            assert api.get("audit/", params={"before": trail[0]["id"] + 1}).json() == trail
             assert api.post("groups/", json={"name": "New", "names": "Eve"}).status_code == 201
             assert "already running" in moved.run("restore", tmp_path / "out", "--overwrite").stderr
             assert moved.run("backup", tmp_path / "back").returncode == 0
     assert last.run("restore", tmp_path / "back").returncode == 0
     with last:
-        assert "New" in check_it_is_whole(last).get("groups/").text
+        assert "New" in check_it_is_whole(last, version).get("groups/").text
 
 
 def test_a_game_in_play_carries_on_after_the_move(tmp_path):
