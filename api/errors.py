@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -17,7 +18,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         status = {Invalid: 400, TooFast: 429}.get(type(error), 409)
         fields = {error.field: [error.message]} if error.field else {}
-        return Response({"detail": error.message, "code": error.code, "fields": fields}, status)
+        care = {"care": msgspec.to_builtins(error.care)} if error.care else {}
+        return Response(
+            {"detail": error.message, "code": error.code, "fields": fields, **care}, status
+        )
     if isinstance(error, outages.OUTAGES):
         body = {"detail": outages.SENTENCE, "code": "retry", "fields": {}}
         return Response(body, 503, headers={"Retry-After": "2"})

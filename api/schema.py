@@ -19,6 +19,7 @@ _components: dict[str, Any] = {
             "detail": {"type": "string", "description": "A sentence fit to show to a person."},
             "code": {"type": "string"},
             "fields": {"type": "object", "description": "Messages by field name."},
+            "care": {"type": "object", "description": "If the refused words raised a concern."},
         },
         "required": ["detail", "code", "fields"],
     }

@@ -174,6 +174,7 @@ CELERY_IMPORTS = [
     "records.oversight.releasing",
     "records.oversight.retention",
     "records.oversight.scrubbing",
+    "records.safeguarding.escalation",
     "aside.backups",
 ]
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # due work lives in rows, so beat keeps no file
@@ -190,6 +191,7 @@ CELERY_BEAT_SCHEDULE = {
         "records.oversight.releasing.discard_old_packets": 600,
         "records.oversight.retention.apply_policies": 900,
         "records.oversight.scrubbing.scrub": 60,
+        "records.safeguarding.escalation.escalate_and_tell": 30,
         "aside.backups.discard_old_backups": 600,
     }.items()
 }

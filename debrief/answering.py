@@ -1,6 +1,7 @@
 """What students do in a debrief, and what a facilitator writes down for them."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,26 +10,21 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief import kinds
+from debrief import concerns, kinds
 from debrief.kinds import Kind
 from debrief.models import Answer, Debrief, Prompt
-from debrief.moments import find_moments
 from debrief.planning import debrief_of
 from people.groups import GROUP_LIMIT
 from people.refusals import Invalid, Refused
 from people.text import clean_text
-from sessions_app import auditing, fanout, moderating
-from sessions_app.access import check_facilitator, check_stage, check_table, get_session
-from sessions_app.actors import Actor, Player, anonymous
-from sessions_app.content.personalising import texts_of
-from sessions_app.log import store
-from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Mode, Session, Stage
+from sessions_app import auditing, fanout
+from sessions_app.access import check_facilitator, get_session
+from sessions_app.actors import Actor, Player
+from sessions_app.models import Mode, Session
 
 ANSWER_LIMIT = 2_000
 
 
-@transaction.atomic
 def save_answer(
     actor: Actor,
     session_id: UUID,
@@ -44,24 +40,52 @@ def save_answer(
     Any phase reached so far stays open, so an answer typed as the group moves on is not lost.
     `revision` is the one that the writer last saw; if the answer has moved on, it is kept.
     """
+    find = partial(_answer_of, actor, session_id, prompt_id, participant_id, for_table)
+    found = None
+    try:
+        with transaction.atomic():
+            found = find()
+            return _save(actor, *found, values, revision)
+    except Refused as refusal:
+        if found:
+            with transaction.atomic():
+                refusal.care = concerns.check_refused(actor, *find(), values)
+        raise
+
+
+def _answer_of(
+    actor: Actor, session_id: UUID, prompt_id: int, participant_id: int | None, for_table: bool
+) -> tuple[Session, Answer]:
+    """It locks the session. The answer is unsaved if it is their first."""
     session = get_session(actor, session_id, lock=True)
     debrief = debrief_of(session)
     prompt = _open_prompt(debrief, prompt_id)
     whose: dict[str, Any] = {"participant": None, "table": None, "scribed": False}
     if isinstance(actor, Player) and participant_id in (None, actor.participant_id):
-        person = session.participants.get(pk=actor.participant_id)
+        person = session.participants.select_related("table").get(pk=actor.participant_id)
         whose |= {"table": person.table} if for_table else {"participant": person}
         whose["sitting"] = debrief.sitting
-        if prompt.unnamed and not for_table and (prompt.collected or not session.is_live):
-            raise Refused(_("These answers have been collected, so it can’t be changed."), "closed")
     else:
         check_facilitator(actor)
         whose["scribed"] = True
         if participant_id is not None:
             whose["participant"] = get_object_or_404(session.participants, pk=participant_id)
-    values = _cleaned(prompt, values)
-    answer, _created = prompt.answers.get_or_create(**whose)
+    answer = next(iter(prompt.answers.filter(**whose)), None) or Answer(prompt=prompt)
+    for field, value in whose.items():  # the rows in hand, to save reading them again
+        setattr(answer, field, value)
+    return session, answer
+
+
+def _save(
+    actor: Actor, session: Session, answer: Answer, typed: Sequence[str], revision: int | None
+) -> Answer:
+    prompt, own = answer.prompt, answer.participant and not answer.scribed
+    if prompt.unnamed and own and (prompt.collected or not session.is_live):
+        raise Refused(_("These answers have been collected, so it can’t be changed."), "closed")
+    values = _cleaned(prompt, typed)
     if answer.values == values:
+        if answer._state.adding:  # a blank that was chosen is part of the record
+            answer.save()
         return answer
     if revision not in (None, answer.revision):
         message = _(
@@ -69,10 +93,13 @@ def save_answer(
         )
         raise Refused(message, "stale")
     answer.values, answer.revision = values, answer.revision + 1
-    answer.saved_in = debrief.sitting
+    answer.saved_in = prompt.debrief.sitting
+    concerns.screen(actor, session, answer)
     answer.save()
     auditing.record_change(actor, session)
-    fanout.announce(session_id, answer.table.number if answer.table else None, answers=True)
+    if not (session.is_live or answer.scribed):
+        Session.objects.filter(pk=session.pk).update(words_unread=True)
+    fanout.announce(session.pk, answer.table.number if answer.table else None, answers=True)
     return answer
 
 
@@ -103,24 +130,6 @@ def set_ready(actor: Player, session_id: UUID, position: int | None, ready: bool
         people = session.participants.filter(table__in=people.values("table"))
     (phase.ready.add if ready else phase.ready.remove)(*people)
     fanout.announce(session_id, answers=True)
-
-
-@transaction.atomic
-def skip_moments(actor: Actor, ref: TableRef, prompt_id: int | None = None) -> None:
-    """Hides the words that this table is being asked about now, or that one prompt quotes."""
-    session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
-    check_table(actor, table)
-    check_stage(session.stage, Stage.DEBRIEF)
-    debrief = debrief_of(session)
-    asked = debrief.prompts.filter(phase__position=debrief.current)
-    if prompt_id is not None:
-        check_facilitator(actor)
-        asked = debrief.prompts.filter(pk=prompt_id)
-    keys = {prompt.moments.get(str(ref.number)) for prompt in asked}
-    quoted = [quote for m in find_moments(table) if m.key in keys for quote in m.quotes]
-    written = texts_of(table.lesson.scenario)  # a scene from the library is nobody's own words
-    lines = {q.line for q in quoted if q.line and not (q.kind == "scene" and q.text in written)}
-    moderating.conceal(anonymous(actor), ref, sorted(lines), skipped=prompt_id is None)
 
 
 def answer_for_practice(session: Session, prompts: Iterable[Prompt]) -> None:

@@ -8,7 +8,9 @@ from sessions_app.models import Session
 def last_tries(session: Session) -> dict[int | None, str]:
     """By this session's participant. Under None is what the whole room chose."""
     earlier = session.group.sessions.filter(starts_at__lt=session.starts_at).exclude(ended_at=None)
-    answers = Answer.objects.filter(prompt__kind=Kind.TRY, prompt__debrief__session=earlier[:1])
+    answers = Answer.objects.attributed().filter(
+        prompt__kind=Kind.TRY, prompt__debrief__session=earlier[:1]
+    )
     listed = dict(session.participants.values_list("student", "pk"))
     tries: dict[int | None, str] = {}
     # A student's own latest words come last, and so win over a scribe's or their table's.

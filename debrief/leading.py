@@ -7,11 +7,12 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from debrief import timing
+from debrief import timing, unnamed
 from debrief.answering import answer_for_practice
 from debrief.models import Debrief
 from debrief.moments import find_moments
 from debrief.planning import debrief_of, find_focus, fitting
+from debrief.reading import responses
 from people.models import Staff
 from people.refusals import Invalid, Refused
 from sessions_app import fanout, stages
@@ -59,8 +60,11 @@ def resume(actor: Staff, session_id: UUID) -> None:
     debrief.sitting, debrief.recapping, debrief.projected = debrief.sitting + 1, True, None
     debrief.save()
     debrief.phases.filter(position=0).update(reached=True)
-    # They were handed over when the session ended.
-    debrief.prompts.filter(phase__reached=True).exclude(answers=None).update(collected=True)
+    # Any that were shown when the session ended can't be added to, or the new one would stand out.
+    written = responses(session).written
+    for prompt in debrief.prompts.filter(unnamed=True):
+        if unnamed.crowd([row for row in written if row.prompt == prompt.pk and row.unnamed]):
+            debrief.prompts.filter(pk=prompt.pk).update(collected=True)
     stages.reopen(actor, session, Countdown.of(timing.RECAP_SECONDS, timezone.now()))
 
 

@@ -23,8 +23,6 @@ MODES: dict[str, str] = {
     Mode.TABLE: Debrief.Mode.TABLE,
     Mode.SCREEN: Debrief.Mode.ROOM,
 }
-# Among fewer students with devices than this, an unnamed answer would be no such thing.
-CROWD = 3
 
 
 def debrief_of(session: Session) -> Debrief:
@@ -109,9 +107,6 @@ def _prompt(debrief: Debrief, phase: Phase | None, question: Question) -> Prompt
 
 def _begin(session: Session, debrief: Debrief) -> None:
     find_focus(session, debrief)
-    on_devices = session.participants.here().exclude(devices=None).count()
-    if session.mode != Mode.EACH or (on_devices < CROWD and not session.rehearsal):
-        debrief.prompts.update(unnamed=False)
     debrief.begun = True
     debrief.save()
     if session.stage == Stage.DEBRIEF:

@@ -15,7 +15,7 @@ def writer(prompt: PromptView, mode: str, shared_device: bool) -> Writer | None:
     """None where there is nothing to write, or no privacy to write it in."""
     if prompt.kind == Kind.ALOUD:
         return None
-    if prompt.kind in PERSONAL or prompt.unnamed:
+    if prompt.kind in PERSONAL or (prompt.unnamed and not shared_device):
         if not shared_device:
             return "own"
         return "table" if prompt.kind == Kind.TRY else None
@@ -31,10 +31,17 @@ def promise(prompt: PromptView, whose: Writer) -> str:
             "It goes in their report as your table’s, which other staff may read."
         )
     if prompt.unnamed:
-        return _(
-            "Your name is never shown with this. Your facilitator gets everyone’s answers "
-            "together, and may show them to the room. Other staff may read their report."
+        no_name = (
+            _("No name goes with this, unless someone may be in danger.")
+            if prompt.traceable
+            else _("Your name is never shown with this.")
         )
+        readers = _(
+            "If three or more of you answer, your facilitator reads them all together, and may "
+            "show them to the room and to other staff. If fewer do, they aren’t shown. "
+            "To be sure of being heard, use Talk to someone."
+        )
+        return f"{no_name} {readers}"
     if prompt.kind in (Kind.COMFORT, Kind.FOLLOW_UP):
         return _(
             "Your facilitator sees this with your name, and it goes in their report. "

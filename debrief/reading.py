@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db.models import F, QuerySet, UUIDField
+from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet, UUIDField
 from django.db.models.functions import Coalesce
 from msgspec.structs import replace
 
-from debrief import following_up, kinds
+from debrief import following_up, kinds, unnamed
 from debrief.models import Answer, Phase, Prompt
+from debrief.models.debrief import IS_UNNAMED
 from debrief.moments import find_moments
 from debrief.moments.shapes import Moment
 from debrief.planning import debrief_of, fitting
@@ -47,6 +48,13 @@ class Written(NamedTuple):
     scribed: bool
     revision: int
     sitting: int
+    unnamed: bool
+    hidden: bool
+    caught: str
+
+    @property
+    def showing(self) -> bool:
+        return not (self.hidden or self.caught)
 
 
 class Responses(NamedTuple):
@@ -79,9 +87,8 @@ def outline(session: Session) -> DebriefView:
     for p in debrief.prompts.all():
         askings = [_asking(p, table, moments) for table, moments in found.items() if p.wordings]
         collected = p.collected or not session.is_live
-        prompts[p.phase_id].append(
-            PromptView(p.pk, p.kind, p.text, p.choices, p.skill, p.unnamed, collected, askings)
-        )
+        view = PromptView(p.pk, p.kind, p.text, p.choices, p.skill, p.unnamed, collected, askings)
+        prompts[p.phase_id].append(replace(view, traceable=p.unnamed and p.traceable))
     tries = {} if debrief.begun else following_up.last_tries(session)
     return DebriefView(
         framework=debrief.framework,
@@ -117,6 +124,7 @@ def _written(session_id: UUID) -> QuerySet[Any, Any]:
     return Answer.objects.filter(prompt__debrief__session=session_id).order_by(*order).values_list(
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",
+        ExpressionWrapper(IS_UNNAMED, BooleanField()), "hidden", "caught",
     )  # fmt: skip
 
 
@@ -138,20 +146,36 @@ def for_facilitator(outline: DebriefView, responses: Responses) -> DebriefView:
 
     def filled(prompt: PromptView) -> PromptView:
         rows = by_prompt[prompt.id]
-        secret = [row for row in rows if prompt.unnamed and row.participant and not row.scribed]
-        shown = [row for row in rows if row not in secret]
-        answers = [_answer(prompt, row) for row in shown]
-        if prompt.collected:
-            shown += secret
-            unnamed = (_answer(prompt, row) for row in secret if row.values)
-            answers += sorted(
-                (AnswerView(each.id, each.values, each.text, unnamed=True) for each in unnamed),
-                key=lambda answer: (answer.text, answer.id),
-            )
-        prompt = replace(prompt, answers=answers, hands=responses.hands[prompt.id])
-        return tallied(replace(prompt, count=len(_one_each(rows))), _one_each(shown))
+        shown = {row.id: view for row, view in readable(prompt, rows) if row.showing}
+        count = len(_one_each(row for row in rows if row.showing or row.unnamed))
+        hands = responses.hands[prompt.id]
+        prompt = replace(prompt, answers=list(shown.values()), hands=hands, count=count)
+        return tallied(prompt, _one_each(row for row in rows if row.id in shown))
 
-    return _refilled(outline, filled, responses.ready)
+    view = _refilled(outline, filled, responses.ready)
+    phases = [replace(phase, ready=[]) if phase.unnamed else phase for phase in view.phases]
+    return replace(view, phases=phases)
+
+
+def readable(prompt: PromptView, rows: Sequence[Written]) -> list[tuple[Written, AnswerView]]:
+    """One prompt's answers as a facilitator may know them, hidden or not."""
+    named = [(row, _answer(prompt, row)) for row in rows if not row.unnamed]
+    pool = unnamed.crowd([row for row in rows if row.unnamed]) if prompt.collected else []
+    nameless = [
+        (row, AnswerView(row.id, row.values, _answer(prompt, row).text, unnamed=True))
+        for row in pool
+    ]
+    return named + sorted(nameless, key=lambda each: (each[1].text, each[1].id))
+
+
+def scribed(phase: PhaseView, responses: Responses) -> dict[tuple[int, int | None], AnswerView]:
+    """What the facilitator's own boxes hold, by prompt and participant, shown elsewhere or not."""
+    prompts = {prompt.id: prompt for prompt in phase.prompts}
+    return {
+        (row.prompt, row.participant): _answer(prompts[row.prompt], row)
+        for row in responses.written
+        if row.scribed and row.prompt in prompts
+    }
 
 
 def for_student(
@@ -159,7 +183,7 @@ def for_student(
 ) -> DebriefView:
     """The prompts reached so far, as their table has them, with their own and its answers."""
     mine = [
-        row
+        row if row.showing or row.participant else row._replace(values=[])  # from tablemates
         for row in responses.written
         if not row.scribed
         and row.sitting == outline.sitting
@@ -183,18 +207,15 @@ def for_student(
 def _refilled(
     view: DebriefView, fill: Callable[[PromptView], PromptView], ready: set[tuple[int, int]]
 ) -> DebriefView:
-    phases = [
-        replace(
-            phase,
-            prompts=[*map(fill, phase.prompts)],
-            ready=sorted(person for position, person in ready if position == phase.position),
-        )
-        for phase in view.phases
-    ]
+    phases = []
+    for phase in view.phases:
+        done = sorted(person for position, person in ready if position == phase.position)
+        prompts = [*map(fill, phase.prompts)]
+        phases.append(replace(phase, prompts=prompts, ready=done, ready_count=len(done)))
     return replace(view, lobby=[*map(fill, view.lobby)], phases=phases)
 
 
-def _one_each(rows: Sequence[Written]) -> list[list[str]]:
+def _one_each(rows: Iterable[Written]) -> list[list[str]]:
     """Someone who answered twice, or was scribed for too, counts once: by their own last word."""
     latest = {(row.participant, row.table): row.values for row in rows if row.values}
     return list(latest.values())

@@ -74,6 +74,7 @@ class PromptView(Struct, frozen=True):
     count: int = 0
     tally: list[Bar] = []
     mean: float | None = None
+    traceable: bool = False  # whether an unnamed writer may be found, if someone is in danger
 
     @property
     def given(self) -> list[AnswerView]:
@@ -92,7 +93,12 @@ class PhaseView(Struct, frozen=True):
     script: str
     follow_ups: list[str]
     prompts: list[PromptView]
-    ready: list[int] = []
+    ready: list[int] = []  # always empty for a facilitator, in a phase that is unnamed
+    ready_count: int = 0
+
+    @property
+    def unnamed(self) -> bool:
+        return any(prompt.unnamed for prompt in self.prompts)
 
 
 class Projection(Struct, frozen=True):

@@ -27,7 +27,8 @@ def outdate(session_ids: Collection[UUID], **_signal: object) -> None:
         day = session.starts_at.astimezone(session.group.organisation.zone).date()
         in_range = Q(requested_by=session.facilitator_id, first_day__lte=day, last_day__gte=day)
         its_group = Q(group=None) | Q(group=session.group_id)
-        quoting = Export.objects.filter(Q(session=session) | in_range & its_group)
+        zipped = Q(pk__in=_zips_of_revisions(session))
+        quoting = Export.objects.filter(Q(session=session) | in_range & its_group | zipped)
         _delete_files(quoting.select_for_update())
         quoting.update(
             status=Export.Status.FAILED,
@@ -35,6 +36,12 @@ def outdate(session_ids: Collection[UUID], **_signal: object) -> None:
             file="",
             created_at=timezone.now(),  # which a worker that is still making it will notice
         )
+
+
+def _zips_of_revisions(session: Session) -> list[UUID]:
+    pinned = {str(pk) for pk in session.revisions.values_list("pk", flat=True)}
+    zips = Export.objects.filter(kind=Export.Kind.REVIEWED).values_list("pk", "revisions")
+    return [pk for pk, revisions in zips if pinned.intersection(revisions)] if pinned else []
 
 
 def _delete_files(exports: QuerySet[Export]) -> None:

@@ -98,12 +98,12 @@ def setting(size: int) -> str:
 
 
 def _own_answers(visit: Visit) -> tuple[list[str], list[str]]:
-    """Never an unnamed answer, nor a table's."""
-    own = Answer.objects.filter(
+    """Never an unnamed or hidden answer, nor a table's."""
+    own = Answer.objects.attributed().filter(
         prompt__debrief__session__sittings=visit.sitting,
         participant__student=visit.client.student,
         saved_in=visit.sitting.number,
-    ).exclude(prompt__unnamed=True, scribed=False)
+    )
     answers, next_step = [], []
     for answer in own.select_related("prompt").order_by("prompt", "scribed"):
         prompt = answer.prompt

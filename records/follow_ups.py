@@ -39,10 +39,12 @@ def flag_in_session(actor: Actor, session_id: UUID, participant_id: int) -> None
     """One tap, with words to follow. A second tap adds nothing."""
     session = run_session(actor, session_id, lock=False)
     student = get_object_or_404(session.participants, pk=participant_id).student
-    text = _("Flagged during “%s”.") % session.title
     if not session.rehearsal:
-        flags = session.facilitator.follow_ups
-        _changed(flags.get_or_create(student=student, text=text, closed_at=None)[0])
+        remind(session.facilitator, student, _("Flagged during “%s”.") % session.title)
+
+
+def remind(owner: Staff, student: Student, text: str) -> None:
+    _changed(owner.follow_ups.get_or_create(student=student, text=text, closed_at=None)[0])
 
 
 def update(

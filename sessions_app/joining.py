@@ -99,6 +99,12 @@ def identify(key: str) -> Player | None:
     return Player(*rows[0]) if rows else None
 
 
+def own_device(actor: Player, session_id: UUID) -> Device:
+    """Whether it is in or waiting, for as long as its screen stays open."""
+    devices = _current_devices(timezone.now() - LATE_ANSWERS).select_related("participant__table")
+    return get_object_or_404(devices, pk=actor.device_id, participant__session=session_id)
+
+
 @transaction.atomic
 def admit(actor: Actor, session_id: UUID, device_id: int) -> None:
     """The waiting device takes over the name, and its seats, from any other."""
@@ -172,9 +178,12 @@ def _names(session_id: UUID, code: str) -> QuerySet[Any, Any]:
 
 @prepared(CharField, DateTimeField)
 def _device_with(digest: str, ended_after: datetime) -> QuerySet[Any, Any]:
-    devices = Device.objects.filter(
+    devices = _current_devices(ended_after).filter(key_digest=digest)
+    return devices.values_list("participant__session", "participant", "pk")
+
+
+def _current_devices(ended_after: datetime) -> QuerySet[Device]:
+    return Device.objects.filter(
         Q(participant__session__ended_at=None) | Q(participant__session__ended_at__gte=ended_after),
-        key_digest=digest,
         status__in=[Device.Status.ACTIVE, Device.Status.WAITING],
     )
-    return devices.values_list("participant__session", "participant", "pk")

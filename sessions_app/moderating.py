@@ -1,12 +1,14 @@
-"""What a facilitator does to the words at a table: hiding, sharing and sending them."""
+"""What a facilitator does to the words at a table: hiding, showing, sharing and sending them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from uuid import UUID
 
 from django.db import transaction
 from django.dispatch import Signal
 from django.http import Http404
+from django.utils.translation import gettext as _
 
+from people.refusals import Refused
 from people.text import clean_text
 from sessions_app import auditing, fanout
 from sessions_app.access import run_session
@@ -24,11 +26,25 @@ words_hidden = Signal()  # with `session_ids`, in the transaction that hides the
 @transaction.atomic
 def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
     """The move stands, but its words leave every screen, the debrief and the reports."""
-    session = run_session(actor, ref.session_id)
-    if line not in store.read(ref).words:
+    session, table = run_session(actor, ref.session_id), store.read(ref)
+    if line not in table.words.keys() | table.hidden:
         raise Http404
-    auditing.record_change(actor, session)
-    conceal(actor, ref, [line])
+    if line not in table.hidden:
+        auditing.record_change(actor, session)
+        conceal(actor, ref, [line])
+
+
+@transaction.atomic
+def show_line(actor: Actor, ref: TableRef, line: int) -> None:
+    """Brings back words that were hidden, skipped or caught. Any concern is still to be closed."""
+    session, table = run_session(actor, ref.session_id), store.read(ref)
+    if line not in table.words.keys() | table.hidden:
+        raise Http404
+    if line in table.erased:
+        raise Refused(_("Those words have been erased."), "erased")
+    if line in table.hidden:
+        auditing.record_change(actor, session)
+        restore(actor, ref, line)
 
 
 @transaction.atomic
@@ -44,6 +60,7 @@ def share_line(actor: Actor, ref: TableRef, line: int | None) -> None:
 def acknowledge(actor: Actor, ref: TableRef) -> None:
     run_session(actor, ref.session_id)
     store.append_control(ref, actor, controls.Signalled(""))
+    fanout.announce(ref.session_id)
 
 
 def conceal(
@@ -55,23 +72,44 @@ def conceal(
     erased: bool = False,
     request_id: str | None = None,
 ) -> None:
-    """A game that spans sessions has the line in each table from the one where it was typed."""
     store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased), request_id)
     fanout.announce(ref.session_id)
-    here = Table.objects.get(session=ref.session_id, number=ref.number)
     session_ids = [ref.session_id]
+    for table, shared, later in _same_game(ref, lines):
+        if shared or (erased and later):
+            _append_elsewhere(actor, table, controls.Hidden(shared, erased=erased))
+            session_ids.append(table.session_id)
+    if not erased:  # an erasure takes back more than this, and only once
+        words_hidden.send(Table, session_ids=session_ids)
+
+
+def restore(actor: Actor, ref: TableRef, line: int) -> None:
+    # Earlier sessions first, since each table is read on from the one before.
+    others = [(table, later) for table, shared, later in _same_game(ref, [line]) if shared]
+    for table in reversed([table for table, later in others if not later]):
+        _append_elsewhere(actor, table, controls.Shown((line,)))
+    store.append_control(ref, actor, controls.Shown((line,)))
+    fanout.announce(ref.session_id)
+    for table in (table for table, later in others if later):
+        _append_elsewhere(actor, table, controls.Shown((line,)))
+
+
+def _same_game(
+    ref: TableRef, lines: Sequence[int]
+) -> Iterator[tuple[Table, tuple[int, ...], bool]]:
+    """The game's tables in other sessions, which of the lines each has, and whether it is later."""
+    here = Table.objects.get(session=ref.session_id, number=ref.number)
     for direction in ("previous", "next"):
         table: Table | None = here
         while table := getattr(table, direction, None):
             shared = tuple(line for line in lines if line <= max(here.base, table.base))
-            if shared or (erased and direction == "next"):
-                event = controls.Hidden(shared, erased=erased)
-                store.append_control(TableRef.of(table), actor, event)
-                Session.objects.filter(pk=table.session_id).mark_changed()
-                fanout.announce(table.session_id)
-                session_ids.append(table.session_id)
-    if not erased:  # an erasure takes back more than this, and only once
-        words_hidden.send(Table, session_ids=session_ids)
+            yield table, shared, direction == "next"
+
+
+def _append_elsewhere(actor: Actor, table: Table, event: controls.Control) -> None:
+    store.append_control(TableRef.of(table), actor, event)
+    Session.objects.filter(pk=table.session_id).mark_changed()
+    fanout.announce(table.session_id)
 
 
 @transaction.atomic

@@ -16,7 +16,8 @@ from games.contract import CLOCK, Move
 from people.refusals import Refused
 from sessions_app import practice, stages, wording
 from sessions_app.access import check_facilitator, check_stage, check_table, is_facilitator
-from sessions_app.actors import SYSTEM, Actor, Player
+from sessions_app.actors import SYSTEM, Actor, Player, anonymous
+from sessions_app.concerns import lines
 from sessions_app.content.cards import check_ready_made
 from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft, draft_move
@@ -39,7 +40,11 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
     """Sending the same `request_id` again changes nothing, so a client may always retry."""
     settle_overdue(ref)
     write = partial(_draft, actor, data)
-    return store.append(ref, actor, write, request_id, if_finished=stages.debrief_if_all_finished)
+    try:
+        return store.append(ref, actor, write, request_id, stages.debrief_if_all_finished)
+    except Refused as refusal:
+        lines.check_refused(actor, ref, data, refusal)
+        raise
 
 
 def make_together(moves: Mapping[Key, Sent]) -> list[Key]:
@@ -112,7 +117,9 @@ def _draft(actor: Actor, data: object, snapshot: Snapshot, now: datetime) -> Dra
         move = snapshot.game.parse(data)
         _check_move(actor, snapshot, move)
         _check_room(snapshot, move, now)
-        return draft_move(snapshot, move)
+        draft = lines.screened(actor, snapshot, draft_move(snapshot, move))
+    # Passing is a student's right, so the log doesn't say who asked.
+    return draft._replace(author=anonymous(actor)) if move.name == "pass" else draft
 
 
 def _overdue(snapshot: Snapshot, now: datetime) -> Due | None:

@@ -52,6 +52,7 @@ def _discard(sessions: QuerySet[Session]) -> None:
         students = list(
             Student.objects.filter(groups=session.group_id).values_list("pk", flat=True)
         )
+        session.concerns.all().delete()
         session.delete()
         Group.objects.filter(pk=session.group_id).delete()
         Student.objects.filter(pk__in=students).delete()

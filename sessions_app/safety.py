@@ -47,16 +47,29 @@ def resume_table(actor: Actor, ref: TableRef) -> None:
 
 @transaction.atomic
 def skip(
-    actor: Actor, ref: TableRef, what: Literal["line", "scene"], request_id: str | None = None
+    actor: Actor,
+    ref: TableRef,
+    what: Literal["line", "scene"],
+    request_id: str | None = None,
+    seen: int | None = None,
 ) -> None:
-    """Hides the last thing typed, or closes the scene and hides all of it."""
-    session, table = _at_table(actor, ref, Stage.PLAY)
+    """Hides the last thing typed, or closes the scene and hides all of it.
+
+    `seen` is the last line that the student had seen, so that two who skip together, or one who
+    is slow, hide only what they meant to.
+    """
+    allowed = (Stage.PLAY,) if seen is None or what == "scene" else (Stage.PLAY, Stage.DEBRIEF)
+    session, table = _at_table(actor, ref, *allowed)
     if store.done_before(session, request_id):
         return
-    lines = [line for line in table.words if line not in table.hidden][-1:]
-    if what == "scene" and table.scene_line:
-        lines = sorted({table.scene_line, *(n for n in table.words if n > table.scene_line)})
-        if not table.game.between_scenes(table.state):
+    seen = table.number if seen is None else seen
+    lines = [line for line in table.words if line <= seen][-1:]
+    begun = [line for line in table.scene_lines if line <= seen]
+    if what == "scene" and begun:
+        start, later = begun[-1], table.scene_lines[len(begun) :]
+        end = later[0] if later else table.number + 1
+        lines = sorted({start, *(line for line in table.words if start < line < end)})
+        if not (later or table.game.between_scenes(table.state)):
             store.append(ref, SYSTEM, stages.closing_move)
     moderating.conceal(anonymous(actor), ref, lines, skipped=True, request_id=request_id)
 
@@ -86,6 +99,7 @@ def step_out(actor: Actor, ref: TableRef, out: bool) -> None:
         store.reseat(SYSTEM, person)
     elif out:
         store.append_control(ref, SYSTEM, controls.Signalled("step_out"))
+        fanout.announce(session.pk)
 
 
 def bookmark(actor: Actor, ref: TableRef) -> None:

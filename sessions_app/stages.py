@@ -158,6 +158,7 @@ def end_session(actor: Actor, session_id: UUID) -> None:
         session.debriefed_seconds = round(max(seconds.get(Stage.DEBRIEF, 0), 0))
         session.changed_at, session.review_due = session.ended_at, True
         session.notes_due = session.group.is_therapy
+        session.words_unread = Device.objects.filter(participant__session=session).exists()
         set_clock(actor, session, "ended", Countdown())
 
 

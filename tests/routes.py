@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from debrief import exporting
+from debrief import answering, exporting, leading
 from debrief.frameworks.authoring import copy_framework
 from debrief.review import submitting
 from people import groups, tokens
@@ -48,7 +48,10 @@ def oversight_records(therapist, admin):
 
 
 def filler(lesson, admin=None):
+    lesson.move("gm", "scene")
+    caught = lesson.move("Ben", "open", text="this is fucking boring").last_move
     prompt = lesson.debrief().phases[1].prompts[0]
+    leading.go_to_phase(lesson.teacher, lesson.id, 1)
     export = exporting.request_export(lesson.teacher, lesson.id, "csv")
     exporting.make_export(export.pk)
     ben = lesson.players["Ben"]
@@ -60,6 +63,9 @@ def filler(lesson, admin=None):
         "participant_id": ben.participant_id,
         "device_id": ben.device_id,
         "prompt_id": prompt.id,
+        "answer_id": answering.save_answer(ben, lesson.id, prompt.id, ["Sleepy"]).pk,
+        "concern_id": lesson.session.concerns.get().pk,
+        "caught_line": caught,
         "export_id": export.pk,
         "prefix": tokens.issue_token(lesson.teacher)[0].token_key,
         "scenario_id": authoring.copy_scenario(lesson.teacher, "left-on-read").id,
@@ -82,6 +88,8 @@ def filler(lesson, admin=None):
     def fill(route):
         if "/packet." in route:
             route = route.replace("request_id", "released_id")
+        elif route.endswith("/words/"):
+            route = route.replace(":line>", ":caught_line>")
         elif "service-log" in route:
             route = route.replace("<str:extension>", "csv")
         return re.sub(r"<\w+:(\w+)>", lambda found: str(values[found[1]]), route)

@@ -8,7 +8,8 @@ from debrief.leading import go_to_phase
 from debrief.reading import read_debrief
 from debrief.reports.building import build_report
 from people import groups
-from sessions_app import clock, joining, moderating, playing, practice, safety, stages, tabling
+from records.safeguarding import decisions
+from sessions_app import clock, joining, playing, practice, safety, stages, tabling
 from sessions_app.sweeping import sweep_timers
 from tests.cast import Class, screen
 
@@ -54,10 +55,10 @@ def test_a_class_of_31_keeps_its_whole_debrief_and_finishes_before_the_bell(teac
     rude = room.tables()[0]
     if rude.state.scene:
         room.say(rude, "gm", "abandon")
-    line = room.say(rude, "gm", "scene", text=INSULT).last_move
-    assert INSULT in screen(room, teacher)
-    assert INSULT not in screen(room, teacher, "projector")
-    moderating.hide_line(teacher, rude.ref, line)
+    room.say(rude, "gm", "scene", text=INSULT)
+    assert "read in private" in screen(room, teacher)
+    assert INSULT not in screen(room, teacher) + screen(room, teacher, "projector")
+    assert decisions.decide(teacher, room.session.concerns.get().pk, action="hide").text == INSULT
 
     at(18)
     uneasy = room.tables()[1]

@@ -12,9 +12,10 @@ from django.utils.formats import date_format
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from debrief import kinds, promises
+from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
 from debrief.tallying import describe_mean
+from records.safeguarding.escalation import has_lead
 from sessions_app import codes, wording
 from web.constant_calls import ConstantCalls
 from web.live.drawing import drawn
@@ -34,7 +35,7 @@ def environment(**options: Any) -> Environment:
     )
     env.globals.update(_=_gettext)
     env.globals.update(static=cache(static), url=_url, get_messages=get_messages, wording=wording)
-    env.globals.update(menu_for=menu_for, drawn=drawn)
+    env.globals.update(menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead)
     env.globals.update(
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )

@@ -11,7 +11,9 @@ def menu_for(staff: Staff) -> dict[str, str]:
         found = {"today": _("Today"), "calendar": _("Calendar"), "groups": _("Groups")}
         found |= {"caseload": _("Caseload")} if staff.has_caseload else {}
         found |= {"library": _("Library"), "reports": _("Reports")}
-    if staff.holds(Role.REVIEWER, Role.ADMIN) and (not found or staff.has_colleagues):
+    if found or staff.holds(Role.LEAD):  # always, or its appearing would say that there is one
+        found |= {"concerns": _("Concerns")}
+    if staff.holds(Role.REVIEWER, Role.ADMIN) and (not staff.facilitates or staff.has_colleagues):
         found |= {"queue": _("Review")} if staff.holds(Role.REVIEWER) else {}
         found |= {"overview": _("Admin") if staff.holds(Role.ADMIN) else _("Overview")}
     return found | {"settings": _("Settings")}

@@ -4,6 +4,7 @@ from web.views import (
     accounts,
     calendar,
     clients,
+    concerns,
     follow_ups,
     frameworks,
     groups,
@@ -19,6 +20,7 @@ from web.views import (
     retention,
     review,
     rosters,
+    safeguarding,
     second_factor,
     sessions,
     settings,
@@ -26,6 +28,7 @@ from web.views import (
     sittings,
     staffing,
     trail,
+    typed_words,
 )
 
 urlpatterns = [
@@ -39,6 +42,11 @@ urlpatterns = [
     path("play/live", live.poll_as_player, name="play-live"),
     path("play/leave/", joining.leave, name="leave"),
     path("", home.today, name="today"),
+    path("signal/", concerns.signal, name="signal"),
+    path("concerns/", concerns.concern_list, name="concerns"),
+    path("concerns/<uuid:concern_id>/", concerns.concern, name="concern"),
+    path("pair/concerns/", concerns.paired_list, name="paired-concerns"),
+    path("pair/concerns/<uuid:concern_id>/", concerns.paired_concern, name="paired-concern"),
     path("calendar/", calendar.week, name="calendar"),
     path("calendar/holidays/<int:holiday_id>/", calendar.remove_holiday, name="remove-holiday"),
     path("calendar/feed/", calendar.set_feed, name="set-feed"),
@@ -125,6 +133,7 @@ urlpatterns = [
     path("sessions/<uuid:session_id>/run/", live.run, name="run"),
     path("sessions/<uuid:session_id>/run/live", live.poll_as_facilitator, name="run-live"),
     path("sessions/<uuid:session_id>/lock/", live.lock, name="lock"),
+    path("sessions/<uuid:session_id>/typed/", typed_words.typed, name="typed"),
     path("sessions/<uuid:session_id>/log/", reports.log, name="log"),
     path("sessions/<uuid:session_id>/log/<int:number>/<int:line>/hide/", reports.hide, name="hide"),
     path("sessions/<uuid:session_id>/report/", reports.report, name="report"),
@@ -156,5 +165,6 @@ urlpatterns = [
     path("requests/<uuid:request_id>/close/", requests.close, name="close-request"),
     path("requests/<uuid:request_id>/hold/", requests.set_hold, name="set-hold"),
     path("audit/", trail.search, name="trail"),
+    path("safeguarding/", safeguarding.settings, name="safeguarding"),
     path("retention/", retention.policy, name="retention"),
 ]

@@ -1,7 +1,8 @@
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+import msgspec
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,12 +11,13 @@ from rest_framework.views import APIView
 from api.authentication import IsPlayer, IsStaff, actor, staff
 from api.parsing import validated
 from api.schema import respond, shape
-from debrief import answering, leading, projecting
-from debrief.models import Debrief
+from debrief import answering, concerns, leading, projecting
+from debrief.models import Answer, Debrief
 from debrief.reading import read_debrief
 from debrief.views import DebriefView
 from records import visits
 from sessions_app.actors import Player
+from sessions_app.concerns.care import Care
 from sessions_app.log.snapshot import TableRef
 
 DEBRIEF = {200: shape(DebriefView)}
@@ -67,6 +69,14 @@ class AnswerSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(
         required=False, help_text="The revision last seen. If there is a newer one, it is kept."
     )
+
+
+class SavedAnswerSerializer(AnswerSerializer):
+    care = serializers.SerializerMethodField(help_text="If screening is holding it back.")
+
+    @extend_schema_field(shape(Care | None))
+    def get_care(self, answer: Answer) -> Any:
+        return msgspec.to_builtins(self.context["care"])
 
 
 class InDebrief(APIView):
@@ -161,10 +171,11 @@ class Collect(InDebrief):
 
 class AnswerDetail(APIView):
     permission_classes = [IsStaff | IsPlayer]
-    serializer_class = AnswerSerializer
 
+    @extend_schema(request=AnswerSerializer, responses=SavedAnswerSerializer)
     def put(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
         """Answer a prompt, or as the facilitator scribe an answer."""
         fields = validated(AnswerSerializer, request)
         answer = answering.save_answer(actor(request), session_id, prompt_id, **fields)
-        return Response(AnswerSerializer(answer).data)
+        care = concerns.care_for(actor(request), session_id, answer)
+        return Response(SavedAnswerSerializer(answer, context={"care": care}).data)

@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import actor, staff
-from api.parsing import validated
+from api.parsing import request_id, validated
+from api.schema import IDEMPOTENCY_KEY
 from api.v1.tables import TABLE, AtTable
-from debrief.answering import skip_moments
+from debrief.skips import skip_moments
 from sessions_app import moderating, pairing, playing, safety
 from sessions_app.access import get_session
 from sessions_app.log.snapshot import TableRef
@@ -22,6 +23,9 @@ from sessions_app.models import Pairing
 
 class SkipSerializer(serializers.Serializer[Any]):
     what = serializers.ChoiceField(["line", "scene", "moments"])
+    seen = serializers.IntegerField(
+        required=False, help_text="The last line that the student saw, so that no later one goes."
+    )
 
 
 class PassSerializer(serializers.Serializer[Any]):
@@ -67,14 +71,16 @@ class TablePause(TableAction):
 
 
 class Skip(TableAction):
-    @extend_schema(request=SkipSerializer, responses=TABLE)
+    @extend_schema(request=SkipSerializer, responses=TABLE, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, **route: Any) -> Response:
         """Hide the last thing typed, or close the scene and hide all of it.
 
         In the debrief, `moments` hides the words that the table is being asked about.
         """
-        what = validated(SkipSerializer, request)["what"]
-        return self.run(skip_moments) if what == "moments" else self.run(safety.skip, what=what)
+        fields = validated(SkipSerializer, request)
+        if fields["what"] == "moments":
+            return self.run(skip_moments)
+        return self.run(safety.skip, request_id=request_id(request), **fields)
 
 
 class Pass(TableAction):

@@ -22,6 +22,8 @@ from people.refusals import Invalid
 from sessions_app import playing, seating, secrets, wording
 from sessions_app.actors import Player
 from sessions_app.clock import Reading, reading
+from sessions_app.concerns import lines
+from sessions_app.concerns.care import Care
 from sessions_app.log.controls import Pace
 from sessions_app.log.history import LogLine, read_log
 from sessions_app.log.scripting import export_script
@@ -45,10 +47,15 @@ class TableView(Struct):
     paused: bool
     message: str
     signal: str | None
+    care: Care | None  # for the caller alone, if screening has just held their words back
 
 
 class UndoSerializer(serializers.Serializer[Any]):
     line = serializers.IntegerField(help_text="The table's `last_move`.")
+
+
+class WordsSerializer(serializers.Serializer[Any]):
+    words = serializers.DictField(child=serializers.CharField(), help_text="As in `care.words`.")
 
 
 class SeatSerializer(serializers.Serializer[Any]):
@@ -62,12 +69,12 @@ TABLE = {200: shape(TableView)}
 
 
 class AtTable(APIView):
-    permission_classes = [IsStaff | IsPlayer]
+    permission_classes: list[Any] = [IsStaff | IsPlayer]
 
-    def current(self, table: Snapshot) -> Response:
+    def current(self, table: Snapshot, care: Care | None = None) -> Response:
         now, viewer = timezone.now(), actor(self.request)
         due, offers = table.countdown(now), table.offers(now)
-        signal = table.signal.kind if table.signal else None
+        signal = "pause" if "pause" in table.signals else next(reversed(table.signals), None)
         if isinstance(viewer, Player):
             signal = None
             roles, withheld = table.moves_for(viewer.participant_id), table.lesson.facilitator_moves
@@ -88,6 +95,7 @@ class AtTable(APIView):
                 paused=table.paused,
                 message=table.message,
                 signal=signal,
+                care=care,
             )
         )
 
@@ -106,9 +114,19 @@ class Moves(AtTable):
     def post(self, request: Request, session_id: UUID, number: int) -> Response:
         """Make a move. The facilitator may move for any seat."""
         ref = TableRef(session_id, number)
-        return self.current(
-            playing.make_move(actor(request), ref, request.data, request_id(request))
-        )
+        after = playing.make_move(actor(request), ref, request.data, request_id(request))
+        return self.current(after, lines.care_for(actor(request), after, request.data))
+
+
+class LineWords(AtTable):
+    permission_classes = [IsPlayer]
+
+    @extend_schema(request=WordsSerializer, responses=TABLE)
+    def put(self, request: Request, session_id: UUID, number: int, line: int) -> Response:
+        """Reword your own line, if `care` offered that."""
+        ref, words = TableRef(session_id, number), validated(WordsSerializer, request)["words"]
+        care = lines.reword(actor(request), ref, line, words)
+        return self.current(playing.look(actor(request), ref), care)
 
 
 class Undo(AtTable):

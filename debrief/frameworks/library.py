@@ -9,6 +9,7 @@ import msgspec
 from django.http import Http404
 from msgspec.structs import replace
 
+from debrief import unnamed
 from debrief.frameworks.shapes import Framework, Question, Step
 from debrief.kinds import usual_choices
 from debrief.models import OwnFramework
@@ -88,5 +89,7 @@ def for_lesson(framework: Framework, lesson: Lesson, *, short: bool = False) -> 
             own = lesson.scenario.questions if step.scenario_questions else ()
             steps.append(replace(step, questions=questions, follow_ups=(*own, *step.follow_ups)))
     steps[-1] = replace(steps[-1], questions=(*steps[-1].questions, check_ins()["after"]))
-    whole = replace(framework, phases=tuple(steps))
+    whole = replace(
+        framework, phases=tuple(each for step in steps for each in unnamed.kept_apart(step))
+    )
     return personalise(whole, lesson.lead, lesson.pronouns, lesson.terms)

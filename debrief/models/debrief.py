@@ -1,6 +1,7 @@
 """A debrief holds its own copy of every word, so editing a framework never changes a report."""
 
 import uuid
+from typing import Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -66,12 +67,25 @@ class Prompt(models.Model):
     unnamed = models.BooleanField(default=False)
     # Unnamed answers are handed over all at once, or their timing would say whose they are.
     collected = models.BooleanField(default=False)
+    # Whether its promise was "no name, unless someone may be in danger", and not "never".
+    traceable = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.text
+
+
+# A student's answer to an unnamed question, whoever typed it. A table's or the room's is not.
+IS_UNNAMED = models.Q(prompt__unnamed=True, participant__isnull=False)
+IS_SHOWING = models.Q(hidden=False, caught="")
+
+
+class AnswerQuerySet(models.QuerySet["Answer"]):
+    def attributed(self) -> Self:
+        """Those that may be quoted with their writer's name."""
+        return self.filter(IS_SHOWING).exclude(IS_UNNAMED)
 
 
 class Answer(models.Model):
@@ -89,6 +103,10 @@ class Answer(models.Model):
     saved_in = models.PositiveSmallIntegerField(default=0)  # the sitting of its last change
     values = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
+    hidden = models.BooleanField(default=False)  # by the facilitator, through any later edit
+    caught = models.CharField(max_length=10, blank=True)  # the kind of concern that it raises now
+
+    objects = AnswerQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from debrief.moments.shapes import Moment, Passage
+from debrief.moments.shapes import Moment, Passage, without
 from games.registry import GAMES, part_for
 from sessions_app.log.snapshot import Snapshot
 
@@ -40,9 +40,9 @@ def key_moments(table: Snapshot, most: int) -> list[Passage]:
 
 
 def transcript(table: Snapshot) -> list[Passage]:
-    """What was played in this session, leaving out any earlier one that it continues."""
+    """What was played in this session, leaving out withheld lines and any earlier session."""
     passages: list[Passage] = _ask(table, "transcript")
-    return passages
+    return [Passage(each.title, without(each.quotes, table.withheld)) for each in passages]
 
 
 def counts(table: Snapshot) -> dict[str, int]:
@@ -52,7 +52,7 @@ def counts(table: Snapshot) -> dict[str, int]:
 
 
 def _bookmarks(table: Snapshot) -> Iterator[Moment]:
-    passages = transcript(table) if table.bookmarks else []
+    passages = _ask(table, "transcript") if table.bookmarks else []
     for line in table.bookmarks:
         so_far = [[q for q in each.quotes if q.line and q.line <= line] for each in passages]
         if quotes := next(filter(None, reversed(so_far)), None):

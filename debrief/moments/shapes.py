@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -39,6 +40,10 @@ class Moment(Struct, frozen=True):
     @property
     def quotable(self) -> bool:
         return any(quote.text for quote in self.quotes if quote.kind != "scene")
+
+
+def without(quotes: tuple[Quote, ...], lines: Collection[int]) -> tuple[Quote, ...]:
+    return tuple(quote for quote in quotes if quote.line not in lines)
 
 
 def pivoted(quotes: tuple[Quote, ...], line: int | None) -> tuple[Quote, ...]:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debrief.kinds import Kind
+from debrief.models.debrief import IS_SHOWING, Answer
 from debrief.moments import counts, key_moments, transcript
 from debrief.moments.shapes import Passage
 from debrief.reading import whole_debrief
@@ -69,6 +70,7 @@ class Report(Struct, frozen=True):
     tables: list[TableReport]
     fiction_notice: str
     named: bool = True
+    withheld: int = 0  # lines and answers that were hidden, skipped, or caught by screening
 
     @property
     def prompts(self) -> list[PromptView]:
@@ -113,9 +115,10 @@ def build_report(actor: Actor, session_id: UUID) -> Report:
         phases=phases,
         tables=tables,
         fiction_notice=_(
-            "Scenes, thoughts and outcomes are fiction, spoken in role. "
-            "They are not statements by or about any student."
+            "The scenes, thoughts and outcomes shown here were spoken in role, as fiction. "
+            "If one reads as real, treat it as real."
         ),
+        withheld=_withheld(session, played),
     )
 
 
@@ -126,7 +129,13 @@ def _as_reported(phase: PhaseView) -> PhaseView:
         )
         for prompt in phase.prompts
     ]
-    return replace(phase, prompts=prompts, script="", follow_ups=[], ready=[])
+    return replace(phase, prompts=prompts, script="", follow_ups=[], ready=[], ready_count=0)
+
+
+def _withheld(session: Session, played: list[Snapshot]) -> int:
+    answers = Answer.objects.filter(prompt__debrief__session=session).exclude(values=[])
+    lines = sum(line > table.base for table in played for line in table.withheld)
+    return lines + answers.exclude(IS_SHOWING).count()
 
 
 def _figures(session: Session, played: list[Snapshot], people: list[Person]) -> list[Figure]:
@@ -163,7 +172,7 @@ def _people(
     answers = Counter(
         participant
         for prompt in prompts
-        if prompt.kind != Kind.COMFORT and not prompt.unnamed
+        if prompt.kind != Kind.COMFORT
         for participant in {answer.participant for answer in prompt.given}
     )
     entered = Counter(line.participant for table in tables for line in table.log if line.move)

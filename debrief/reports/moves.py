@@ -11,6 +11,7 @@ from debrief.reports import unnaming
 from debrief.reports.document import Cell
 from debrief.reports.formats.csv import ENCODING, csv_lines, inert
 from people.models import Staff
+from sessions_app.log.history import nobody
 from sessions_app.log.skimming import standing_moves
 from sessions_app.models import Session, Table
 
@@ -47,14 +48,16 @@ def _rows(
         return inert((actor if pk == actor.pk else Staff.objects.get(pk=pk)).name)
 
     students = {pk: inert(name) for pk, name in names.items()}
-    erased, clock = _("A student"), _("The clock")
-    for number, at, move, seat, student, staff, text in standing_moves(table):
+    erased, unsigned = _("A student"), cache(nobody)
+    for number, at, move, seat, student, staff, text, hidden in standing_moves(table):
         yield (
             number,
             local(at[:16]) + at[16:19],
             move,
             seat,
-            students.get(student, erased) if student else staff_name(staff) if staff else clock,
+            students.get(student, erased)
+            if student
+            else (staff_name(staff) if staff else unsigned(move)),
             text and inert(mask(text)),
-            text and "fiction, in role",
+            "fiction, in role" if text and not hidden else "",
         )

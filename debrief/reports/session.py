@@ -7,6 +7,7 @@ from uuid import UUID
 from django.utils.formats import date_format
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from debrief import kinds
@@ -70,6 +71,15 @@ def privacy_notice(named: bool) -> str:
     return _("Names removed. Students may still be recognised, so keep it private.")
 
 
+def withheld_notice(count: int) -> str:
+    sentence = ngettext(
+        "%d line or answer was withheld, and is left out of this report.",
+        "%d lines or answers were withheld, and are left out of this report.",
+        count,
+    )
+    return sentence % count
+
+
 def shortened(text: str, length: int = SUMMARY_CHARACTERS) -> str:
     return Truncator(" ".join(text.split())).chars(length)
 
@@ -90,6 +100,8 @@ def _summary(report: Report) -> Iterator[Block]:
     if absent := [person.name for person in report.people if not person.present]:
         notes.insert(0, shortened(_("Absent: %s") % ", ".join(absent), 200))
     yield Text(". ".join(notes) + ".", "quiet")
+    if report.withheld:
+        yield Text(withheld_notice(report.withheld), "quiet")
     # Each table's best first, so that one table does not fill the page.
     ranked = sorted(
         ((rank, t.number, moment) for t in report.tables for rank, moment in enumerate(t.moments)),
@@ -147,8 +159,18 @@ def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
         left = [answer for answer in left if answer.table != asking.table]
     yield from _answers(prompt, left)
     if not (prompt.given or counted or prompt.kind == kinds.Kind.ALOUD):
-        waiting = _("Unnamed answers are still to be collected.")
-        yield Text(waiting if prompt.count else _("No answers were written down."), "quiet")
+        yield Text(_why_empty(prompt), "quiet")
+
+
+def _why_empty(prompt: PromptView) -> str:
+    if not prompt.count:
+        return _("There are no answers to show.")
+    if not prompt.collected:
+        return _("Unnamed answers are still to be collected.")
+    sentence = _(
+        "Unnamed answers written: %d. They are shown only when three or more students write."
+    )
+    return sentence % prompt.count
 
 
 def _answers(prompt: PromptView, answers: Sequence[AnswerView]) -> Iterator[Block]:
@@ -182,6 +204,6 @@ def _game(report: Report) -> Iterator[Block]:
     for table in report.tables:
         for passage in table.transcript:
             yield Heading(_at_table(report, table.number, passage.title), 2)
-            yield Quotes(passage.quotes)
+            yield Quotes(passage.quotes) if passage.quotes else Text(_("Withheld."), "quiet")
     if not any(table.transcript for table in report.tables):
         yield Text(_("No scenes were played."))

@@ -21,6 +21,7 @@ def session_sheets(report: Report) -> list[Sheet]:
         "notice": report.fiction_notice,
     }
     summary: list[Row] = [{"label": label, "text": text} for label, text in about.items()]
+    summary.append({"label": "withheld", "number": report.withheld})
     asked = [("", prompt) for prompt in report.lobby]
     asked += [(phase.title, prompt) for phase in report.phases for prompt in phase.prompts]
     people = [asdict(person) for person in report.people]
@@ -82,7 +83,7 @@ def _play(report: Report, table: TableReport) -> Iterator[Row]:
             "entered_by": line.entered_by,
             "summary": line.summary,
             "text": line.text,
-            "text_is": "fiction, in role" if line.text else "",
+            "text_is": "fiction, in role" if line.text and not line.hidden else "",
             "fate": fates.get(line.number),
             "dice": "; ".join(f"{roll.seat} {roll.total}" for roll in line.rolls),
         }

@@ -1,5 +1,6 @@
-"""A page for each student who was there, with their own words and no classmate's name."""
+"""A page for each student who was there. It has their own words and the scenario's, and no more."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from uuid import UUID
 
@@ -7,27 +8,35 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from debrief.kinds import SCALES, Kind
+from debrief.moments.shapes import Quote
 from debrief.reports import unnaming
 from debrief.reports.building import Person, Report, build_report
-from debrief.reports.document import Block, Document, Heading, NewPage, Text
-from debrief.reports.session import excerpt, shortened
+from debrief.reports.document import Block, Document, Heading, NewPage, Quotes, Text
+from debrief.reports.session import shortened
 from people.models import Staff
 from sessions_app.access import get_session
+from sessions_app.content.personalising import texts_of
+from sessions_app.log import authors
+from sessions_app.models import Participant, Session
 from sessions_app.naming import every_name
 
-MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 4, 170, 320
+MOST_LINES, MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 2, 4, 170, 320
 
 
 def take_home_document(actor: Staff, session_id: UUID) -> Document:
     report, session = build_report(actor, session_id), get_session(actor, session_id)
-    names = every_name(unnaming.everyone_in(session.group))
-    student_of = {each.pk: each.student for each in session.participants.select_related("student")}
+    names, own_lines = every_name(unnaming.everyone_in(session.group)), _own_lines(session, report)
+    listed = session.participants.select_related("student", "table").prefetch_related("seats")
+    participants = {each.pk: each for each in listed}
     contact = session.group.organisation.help_contact or _("Ask your facilitator.")
     blocks: list[Block] = []
     for person in report.people:
         if person.present:
-            mask = unnaming.mask_for(names, but=every_name([student_of[person.participant]]))
-            blocks += [NewPage(), Heading(person.name), *_page(report, person, mask)]
+            row = participants[person.participant]
+            mask = unnaming.mask_for(names, but=every_name([row.student]))
+            blocks += [NewPage(), Heading(person.name)]
+            blocks += _story(session, report, row, own_lines[row.pk], mask)
+            blocks += _debrief(report, person, mask)
             blocks.append(Text(f"{_('Need to talk to someone?')} {contact}", "quiet"))
     return Document(
         kind=_("Take-home sheets"),
@@ -42,24 +51,54 @@ def take_home_document(actor: Staff, session_id: UUID) -> Document:
     )
 
 
-def _page(report: Report, person: Person, mask: unnaming.Mask) -> Iterator[Block]:
+def _own_lines(session: Session, report: Report) -> dict[int, list[Quote]]:
+    """Those that each student typed for their own part, and that the report shows."""
+    typists = {
+        (entry.table.number, entry.number): entry.participant_id
+        for entry, who in authors.speakers(session, authors.typed_lines(session))
+        if who == {entry.participant_id}
+    }
+    found = defaultdict(list)
+    for table in report.tables:
+        for quote in (quote for passage in table.transcript for quote in passage.quotes):
+            typist = typists.get((table.number, quote.line or 0))
+            if typist and quote.kind in ("thought", "outcome"):
+                found[typist].append(quote)
+    return found
+
+
+def _story(
+    session: Session, report: Report, person: Participant, own: list[Quote], mask: unnaming.Mask
+) -> Iterator[Block]:
+    # The lesson's names for the parts, since a classmate may have typed the table's.
+    names, written = session.lesson.names, texts_of(session.lesson.scenario)
     yield Text(f"{report.title} · {date_format(report.held_at, 'j F Y')}", "strong")
     yield Text(report.summary)
-    if person.roles:
-        yield Text(_("You played %s. That was a part, and it isn’t you.") % mask(person.roles))
-    for table in report.tables:
-        if table.number == person.table and table.moments:
-            yield Heading(_("From your table’s story"), 2)
-            yield excerpt(unnaming.masked(table.moments[0].quotes, mask, mask))
+    if parts := dict.fromkeys(names[role] for spell in person.spells() for role in spell[1]):
+        yield Text(_("You played %s. That was a part, and it isn’t you.") % mask(", ".join(parts)))
+    scenes = [
+        Quote("scene", quote.label, shortened(mask(quote.text), QUESTION_CHARACTERS))
+        for table in report.tables
+        if person.table and table.number == person.table.number
+        for passage in table.transcript
+        for quote in passage.quotes
+        if quote.kind == "scene" and quote.text and quote.text in written
+    ]
+    lines = [
+        Quote(quote.kind, _("You wrote"), shortened(mask(quote.text)), quote.role)
+        for quote in own[-MOST_LINES:]
+    ]
+    if quotes := lines or scenes[:1]:
+        yield Heading(_("From the story"), 2)
+        yield Quotes(quotes)
+
+
+def _debrief(report: Report, person: Person, mask: unnaming.Mask) -> Iterator[Block]:
     own = [
         (prompt, mask(answer.text))
         for prompt in report.prompts
-        for answer in sorted(
-            prompt.given, key=lambda each: bool(each.participant)
-        )  # their own last
+        for answer in prompt.given
         if answer.participant == person.participant
-        or (answer.table == person.table and not answer.participant)
-        or (prompt.kind == Kind.TRY and not (answer.participant or answer.table))
     ]
     thoughts = [each for each in own if each[0].kind not in (*SCALES, Kind.TRY, Kind.FOLLOW_UP)]
     if thoughts:

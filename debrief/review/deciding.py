@@ -11,8 +11,7 @@ from django.utils.translation import gettext as _
 
 from debrief.models import Revision
 from debrief.reports.document import Document
-from debrief.reports.packing import unpack
-from debrief.review import submitting
+from debrief.review import redaction, submitting
 from people.models import Action, Group, Role, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text
@@ -75,7 +74,7 @@ def get_revision(actor: Staff, revision_id: UUID) -> Revision:
 def read(actor: Staff, revision: Revision) -> Document | None:
     """None if an erasure has overridden it."""
     auditing.record(actor, Action.REVIEW_READ, revision.session)
-    return unpack(revision.content) if revision.content else None
+    return redaction.readable(revision)
 
 
 def may_decide(actor: Staff, revision: Revision) -> bool:

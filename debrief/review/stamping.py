@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from debrief.models import Revision
 from debrief.reports.document import Document, Sheet, Text
-from debrief.reports.packing import unpack
+from debrief.review import redaction
 
 
 def verdict(revision: Revision) -> str:
@@ -20,7 +20,7 @@ def verdict(revision: Revision) -> str:
 
 
 def stamped(revision: Revision) -> Document:
-    document = unpack(revision.content) if revision.content else _emptied(revision)
+    document = redaction.readable(revision) or _emptied(revision)
     line = verdict(revision)
     return replace(
         document,

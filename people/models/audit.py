@@ -39,6 +39,11 @@ class Action(models.TextChoices):
     NOTE_SIGN = "note.sign", _("Signed a note")
     FOLLOW_UP_READ = "follow_up.read", _("Read follow-ups")
     FOLLOW_UP_CHANGE = "follow_up.change", _("Changed a follow-up")
+    CONCERN_RAISE = "concern.raise", _("Raised a concern")
+    CONCERN_READ = "concern.read", _("Read a concern")
+    CONCERN_CHANGE = "concern.change", _("Acted on a concern")
+    CONCERN_PASS = "concern.pass", _("Passed a concern to the safeguarding lead")
+    CONCERN_NAME = "concern.name", _("Found who wrote an unnamed answer")
 
     SUBMIT = "review.submit", _("Submitted a report")
     REVIEW_READ = "review.read", _("Read a submitted report")

@@ -11,6 +11,10 @@ class Organisation(models.Model):
     original_edition = models.BooleanField(default=False)
     needs_second_factor = models.BooleanField(default=False)
     reviews_everything = models.BooleanField(default=False)
+    # The school's own additions to screening, one on each line.
+    safety_phrases = models.TextField(blank=True)
+    unkind_phrases = models.TextField(blank=True)
+    escalate_minutes = models.PositiveSmallIntegerField(default=30)  # for an unread concern
 
     def __str__(self) -> str:
         return self.name

@@ -14,6 +14,7 @@ class Role(models.TextChoices):
     THERAPIST = "therapist", _("Therapist")
     REVIEWER = "reviewer", _("Reviewer")
     ADMIN = "admin", _("Admin")
+    LEAD = "lead", _("Safeguarding lead")
 
 
 class StaffManager(BaseUserManager["Staff"]):

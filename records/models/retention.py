@@ -12,6 +12,7 @@ class Retention(models.Model):
         SESSIONS = "sessions", _("Sessions, with their logs and reports")
         THERAPY = "therapy", _("Therapy files")
         FOLLOW_UPS = "follow_ups", _("Closed follow-ups")
+        CONCERNS = "concerns", _("Closed safeguarding concerns")
         GROUPS = "groups", _("Groups with no sessions left")
         REQUESTS = "requests", _("Closed requests and their disclosures")
 

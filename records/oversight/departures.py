@@ -17,7 +17,7 @@ from records.models import Sitting
 from sessions_app.actors import SYSTEM
 from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import LIVE, Pairing, Session, Stage
+from sessions_app.models import LIVE, Concern, Pairing, Session, Stage
 
 
 @transaction.atomic
@@ -67,6 +67,7 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
         Sitting.objects.filter(group__in=groups, held_by=None, ended=True).update(held_by=giver)
         giver.clients.update(therapist=taker)
     sessions.filter(stage=Stage.ENDED, held_by=None).update(held_by=giver)
+    Concern.objects.filter(session__in=sessions).update(owner=taker)
     sessions.update(facilitator=taker)
     groups.update(facilitator=taker)
     _disconnect(sessions)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from debrief import kinds
@@ -18,8 +18,9 @@ from records.caseload import Peers
 from records.models import Client, FollowUp, Note, RecordsRequest, Sitting, Terms
 from records.oversight import finding
 from sessions_app.content.personalising import LEAD, reworded
-from sessions_app.log import authors
-from sessions_app.models import Participant, Session
+from sessions_app.log import authors, store
+from sessions_app.log.snapshot import TableRef
+from sessions_app.models import Concern, ConcernStep, Entry, Participant, Session
 from sessions_app.naming import every_name
 
 _ID = re.compile(r"[a-z0-9_-]+")
@@ -71,6 +72,13 @@ class _Search:
                 ("reason",),
             ),
         ]
+        concerns = Concern.objects.filter(
+            Q(students__in=self.others) | Q(session__group=group)
+        ).exclude(students__in=self.students)
+        private += [
+            (concerns.distinct(), ("versions", "quoted")),
+            (ConcernStep.objects.filter(concern__in=concerns), ("note",)),
+        ]
         if group.is_therapy:
             # A signed note is left alone: it was checked for members' names as it was signed.
             drafts = Note.objects.filter(visit__client__student__in=self.others, signed_at=None)
@@ -87,12 +95,15 @@ class _Search:
     def _in_session(self, session: Session) -> Iterator[Mention]:
         where, ids = f"{self.group} · {session.starts_at:%Y-%m-%d}", [session.pk]
         for entry in authors.typed_lines(session):
-            if entry.pk not in self.own_lines:
-                yield from self._in(entry, "words", where, ids)
+            if entry.pk not in self.own_lines and self.loose.found_in(
+                " ".join(entry.words.values())
+            ):
+                yield from self._in(entry, "words", where, ids, private=not _shows(entry))
         answers = Answer.objects.filter(prompt__debrief__session=session)
         answers = answers.exclude(participant__student__in=self.students)
+        attributed = set(answers.attributed().values_list("pk", flat=True))
         for answer in answers.exclude(prompt__kind__in=kinds.PICKED).order_by("pk"):
-            yield from self._in(answer, "values", where, ids)
+            yield from self._in(answer, "values", where, ids, private=answer.pk not in attributed)
         for revision in Revision.objects.filter(session=session).defer("content"):
             for field in ("title", "note", "comment"):
                 yield from self._in(revision, field, where, [])
@@ -146,6 +157,12 @@ class _Search:
                 _rewrite(phase, ["title", "script", "follow_ups"], change)
             for prompt in debrief.prompts.all():
                 _rewrite(prompt, ["text", "choices", "wordings", "samples"], change)
+
+
+def _shows(entry: Entry) -> bool:
+    """A line that was hidden, caught or undone is no more an admin's to read than a reviewer's."""
+    table = store.read(TableRef.of(entry.table))
+    return not entry.move or (entry.number in table.words and entry.number not in table.hidden)
 
 
 def _rewrite(row: Model, fields: list[str], change: Callable[[str], str]) -> None:

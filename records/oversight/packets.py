@@ -100,8 +100,8 @@ class _Builder:
         yield Text(
             _(
                 "Aside runs role-play games and the discussions after them. Words marked “Fiction, "
-                "in role” were spoken as a made-up character. They are not statements by or about "
-                "this student. [name] stands for another student."
+                "in role” were spoken as a made-up character. They were not given as statements "
+                "by or about this student. [name] stands for another student."
             )
         )
         facts = {
@@ -134,9 +134,12 @@ class _Builder:
     def _in_role(self, person: Participant) -> Iterator[Block]:
         quotes, names = [], person.session.lesson.names
         for entry, alone, typed in authors.spoken_by(person):
+            table = store.read(TableRef.of(entry.table))
+            if entry.caught and entry.number not in table.words:
+                continue  # even a count would tell a parent that there is a concern
             if not alone:
                 self._withhold(_("Lines in a game"), _("Another student may have said them."))
-            elif entry.number in store.read(TableRef.of(entry.table)).hidden:
+            elif entry.number in table.hidden:
                 self._withhold(_("Lines in a game"), _("They were hidden or skipped at the time."))
             else:
                 text, note = " · ".join(entry.words.values()), "" if typed else _("Scribed")
@@ -146,14 +149,16 @@ class _Builder:
             yield Quotes(quotes)
 
     def _answers(self, person: Participant) -> Iterator[Block]:
-        named = person.answers.exclude(prompt__unnamed=True, scribed=False)
+        named = Answer.objects.attributed().filter(participant=person)
         for answer in named.select_related("prompt").order_by("prompt", "scribed", "sitting"):
             prompt = answer.prompt
             if text := kinds.as_text(prompt.kind, prompt.choices, answer.values):
                 text = _("%s of 5") % text if prompt.kind in kinds.SCALES else text
                 yield Text(self.mask(prompt.text), "strong")
                 yield Text(self.mask(text) + (_(" (scribed)") if answer.scribed else ""))
-        shared = Answer.objects.filter(prompt__debrief__session=person.session, participant=None)
+        shared = Answer.objects.attributed().filter(
+            prompt__debrief__session=person.session, participant=None
+        )
         if not person.absent:
             count = shared.filter(Q(table=None) | Q(table=person.table)).exclude(values=[]).count()
             self._withhold(_("A table’s or group’s answers"), _("They are others’ too."), count)
@@ -212,8 +217,8 @@ class _Builder:
             for part in left_out
         ]
         always = _(
-            "Other students’ words are never included. Nor are answers that students were promised "
-            "would be unnamed, and this packet doesn’t say whether there are any."
+            "Other students’ words are never included. Nor are unnamed answers, answers that were "
+            "withheld, or safeguarding records, and this packet doesn’t say whether there are any."
         )
         listed = [Grid(rows, [_("What"), _("Why"), _("How many")])] if rows else []
         return [Heading(_("What was withheld")), Text(always), *listed]

@@ -22,7 +22,7 @@ from records.oversight import clearing, erasing, scrubbing
 from records.oversight.requesting import held_students
 from sessions_app import fanout
 from sessions_app.log import store
-from sessions_app.models import LIVE, LessonCopy, Participant, Session
+from sessions_app.models import LIVE, Concern, LessonCopy, Participant, Session
 
 Kind = Retention.Kind
 Policy = Mapping[str, int | None]
@@ -97,6 +97,8 @@ def _expire(organisation: Organisation, kind: str, months: Any) -> int:
                 for row in due.filter(pk=pk).select_for_update(of=["self"]):
                     about = type(row).objects.filter(pk=pk).values_list(RULES[kind].students)
                     students = [student for (student,) in about if student]
+                    if isinstance(row, Concern):  # its writer may have been promised no name
+                        students = [student.pk for student in row.authors]
                     audit.record(organisation, Action.EXPIRE, pk, students, sealed=True)
                     RULES[kind].delete(row)
                     count += 1
@@ -150,6 +152,10 @@ def _follow_ups(organisation: Organisation, before: datetime) -> QuerySet[Follow
     return FollowUp.objects.filter(owner__organisation=organisation, closed_at__lt=before)
 
 
+def _concerns(organisation: Organisation, before: datetime) -> QuerySet[Concern]:
+    return organisation.concerns.filter(closed_at__lt=before)
+
+
 def _groups(
     organisation: Organisation, before: datetime, sessions_going: Any = (), files_going: Any = ()
 ) -> QuerySet[Group]:
@@ -173,7 +179,7 @@ def _clear_session(session: Session) -> None:
 
 
 def _delete_session(session: Session) -> None:
-    """Therapy notes have their own period, so they outlast it."""
+    """Therapy notes and concerns have their own periods, so they outlast it."""
     session.sittings.filter(visits=None).delete()
     session.sittings.update(session=None)
     fanout.announce(session.pk)
@@ -191,7 +197,7 @@ def _delete_file(client: Client) -> None:
 def _tidy(organisation: Organisation) -> None:
     """A student with nothing left is deleted too."""
     unlisted = organisation.students.filter(
-        groups=None, participations=None, clients=None, follow_ups=None
+        groups=None, participations=None, clients=None, follow_ups=None, concerns=None
     )
     erasing.delete_students(unlisted.exclude(pk__in=held_students()))
     LessonCopy.objects.filter(sessions=None).delete()
@@ -213,6 +219,7 @@ RULES: dict[str, Rule] = {
     Kind.WORDS: Rule(_with_words, "participants__student", _clear_session),
     Kind.THERAPY: Rule(_files, "student", _delete_file),
     Kind.FOLLOW_UPS: Rule(_follow_ups, "student", FollowUp.delete),
+    Kind.CONCERNS: Rule(_concerns, "students", Concern.delete),
     Kind.GROUPS: Rule(_groups, "students", Group.delete),
     Kind.REQUESTS: Rule(_requests, "matches__student", RecordsRequest.delete),
 }

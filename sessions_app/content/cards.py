@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.utils.translation import gettext as _
 
 from games.contract import Move
+from games.thought_police.moves import PassAct
 from people.refusals import Invalid
 from sessions_app.content.lesson import Lesson
 from sessions_app.content.scenario import Cast, Character
@@ -52,13 +53,21 @@ def menu(lesson: Lesson, field: str, seat: str, seats: Sequence[str]) -> list[st
     return [*([getattr(person, field)] if person else []), *getattr(lesson.stakes, f"{field}s")]
 
 
+def chosen_from_lists(lesson: Lesson, move: str) -> dict[str, str]:
+    """The fields of that move in which a student may not use their own words, and their lists."""
+    if lesson.stakes is None or lesson.stakes.own_words:
+        return {}
+    return {"hope": {"text": "hope"}, "card": {"fear": "fear", "hope": "hope"}}.get(move, {})
+
+
 def check_ready_made(lesson: Lesson, move: Move, seats: Sequence[str]) -> None:
-    if lesson.stakes is None or lesson.stakes.own_words or move.by not in seats:
-        return
-    chosen = {"hope": move.words["text"]} if move.name == "hope" else move.words
-    for field in ("fear", "hope"):
-        if chosen.get(field) and chosen[field] not in menu(lesson, field, move.by, seats):
-            raise Invalid(_("Choose a fear and a hope from the lists."), field)
+    if isinstance(move, PassAct) and lesson.stakes:  # any other would be words that nothing screens
+        listed = {measure.id for measure in lesson.stakes.measures}
+        if not listed.issuperset((*move.measures, *move.harbouring)):
+            raise Invalid(_("Choose from the listed measures."), "measures")
+    for field, kind in chosen_from_lists(lesson, move.name).items() if move.by in seats else ():
+        if move.words[field] not in ("", *menu(lesson, kind, move.by, seats)):
+            raise Invalid(_("Choose a fear and a hope from the lists."), kind)
 
 
 def _rotated(items: Sequence[str], by: int) -> list[str]:

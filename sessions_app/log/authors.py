@@ -1,6 +1,6 @@
 """Which lines of a game are one student's. The log names a seat and a typist, never a speaker."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sessions_app.content.personalising import texts_of
@@ -22,11 +22,11 @@ def typed_lines(session: Session) -> Iterator[Entry]:
             yield entry
 
 
-def spoken_by(person: Participant) -> Iterator[Spoken]:
-    session = person.session
+def speakers(session: Session, entries: Iterable[Entry]) -> Iterator[tuple[Entry, set[int]]]:
+    """Each move, with the participants who may have said it."""
     everyone = session.participants.select_related("table").prefetch_related("seats")
     spells = [(other.pk, *spell) for other in everyone for spell in other.spells()]
-    for entry in typed_lines(session):
+    for entry in entries:
         holders = {
             who
             for who, table, roles, start, end in spells
@@ -35,6 +35,16 @@ def spoken_by(person: Participant) -> Iterator[Spoken]:
         }
         # On a shared device, whoever joined types for the whole table.
         typist = entry.participant_id if session.mode == Mode.EACH or not holders else None
-        speakers = {typist} if typist in holders else holders | {typist} - {None}
-        if entry.move and person.pk in speakers:
-            yield Spoken(entry, len(speakers) == 1, typist == person.pk)
+        if entry.move:
+            yield (
+                entry,
+                {typist} if typist in holders else holders | ({typist} if typist else set()),
+            )
+
+
+def spoken_by(person: Participant) -> Iterator[Spoken]:
+    session = person.session
+    for entry, who in speakers(session, typed_lines(session)):
+        if person.pk in who:
+            own_device = session.mode == Mode.EACH or who == {entry.participant_id}
+            yield Spoken(entry, len(who) == 1, own_device and entry.participant_id == person.pk)

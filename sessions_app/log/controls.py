@@ -72,6 +72,12 @@ class Hidden(Event, frozen=True, tag="hidden"):
     erased: bool = False  # stored words were changed, so no cache may keep the old ones
 
 
+class Shown(Event, frozen=True, tag="shown"):
+    """Brings back words that were hidden, or that screening held back."""
+
+    lines: tuple[int, ...]
+
+
 class Passing(Event, frozen=True, tag="passing"):
     seats: tuple[str, ...]
 
@@ -98,5 +104,5 @@ class Messaged(Event, frozen=True, tag="messaged"):
 
 Control = (
     TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound | Stopped | Held
-    | Hidden | Passing | Bookmarked | Shared | Signalled | Messaged
+    | Hidden | Shown | Passing | Bookmarked | Shared | Signalled | Messaged
 )  # fmt: skip

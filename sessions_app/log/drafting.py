@@ -1,7 +1,7 @@
 """A line of the log before it is written."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -25,14 +25,20 @@ class Draft(NamedTuple):
     words: dict[str, str] | None = None
     fields: dict[str, object] | None = None
     author: Actor | None = None  # if not whoever is appending it
+    # Set if screening holds the words back. It gets the line's number, in the same transaction.
+    on_caught: Callable[[int], object] | None = None
+
+
+def clean_words(typed: Mapping[str, str]) -> dict[str, str]:
+    return {
+        field: cleaned
+        for field, text in typed.items()
+        if (cleaned := clean_text(text, FIELD_LIMITS.get(field, TEXT_LIMIT), field))
+    }
 
 
 def draft_move(snapshot: Snapshot, move: Move) -> Draft:
-    words = {
-        field: cleaned
-        for field, text in move.words.items()
-        if (cleaned := clean_text(text, FIELD_LIMITS.get(field, TEXT_LIMIT), field))
-    }
+    words = clean_words(move.words)
     chance = Chance(move, GENERATOR, real_dice=snapshot.pace.real_dice)
     events = snapshot.game.play(snapshot.state, move, chance)
     fields = msgspec.to_builtins(replace(move, context={}, **dict.fromkeys(move.typed, "")))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.contract import SEAT_NAME, Event, FinalEvent
 from sessions_app.countdown import Countdown
 from sessions_app.log import controls
-from sessions_app.log.snapshot import Signal, Snapshot
+from sessions_app.log.snapshot import Snapshot
 from sessions_app.models import Stage
 
 GLANCE_SECONDS = 5
@@ -23,29 +23,45 @@ class Line(NamedTuple):
     move: str
     events: Sequence[Event]
     words: dict[str, str]
+    caught: bool = False
 
 
-def withdrawn(events: Iterable[tuple[int, Event]]) -> tuple[set[int], set[int]]:
-    """From each line's number and first event: where moves were undone, and where words hidden."""
-    undone: set[int] = set()
-    hidden: set[int] = set()
-    for number, event in events:
-        if isinstance(event, controls.Rewound):
-            undone.update(range(event.to + 1, number))
-        elif isinstance(event, controls.Hidden):
-            hidden.update(event.lines)
-    return undone, hidden
+class Withdrawn:
+    """What later lines have done to earlier ones, from each line's number and first event."""
+
+    def __init__(self, events: Iterable[tuple[int, Event]]) -> None:
+        self.undone, self.hidden, self.shown = set[int](), set[int](), set[int]()
+        for number, event in events:
+            if isinstance(event, controls.Rewound):
+                self.undone.update(range(event.to + 1, number))
+            elif isinstance(event, controls.Hidden):
+                self.hidden.update(event.lines)
+            elif isinstance(event, controls.Shown):
+                self.hidden.difference_update(event.lines)
+                self.shown.update(event.lines)
+
+    def showing(self, number: int, words: dict[str, str], caught: bool) -> dict[str, str]:
+        """A move that screening caught has no words at all, so that it looks like any other."""
+        if caught and number not in self.shown:
+            return {}
+        return masked(words) if number in self.hidden else words
 
 
 def fold(snapshot: Snapshot, lines: Sequence[Line]) -> Iterator[tuple[Line, Snapshot]]:
     """Each line that still stands, with the snapshot after it. Rewinds need the log from line 1."""
-    undone, hidden = withdrawn((line.number, line.events[0]) for line in lines)
+    later = Withdrawn((line.number, line.events[0]) for line in lines)
     for line in lines:
-        if not (line.move and line.number in undone):
-            if line.move and line.number in hidden:
-                line = line._replace(words=masked(line.words))
-            snapshot = apply(snapshot, line)
-            yield line, snapshot
+        number, event = line.number, line.events[0]
+        if line.move and number in later.undone:
+            continue
+        if line.move and (line.caught or number in later.hidden):
+            words = later.showing(number, line.words, line.caught)
+            line = line._replace(words=words, caught=line.caught and number not in later.shown)
+        elif isinstance(event, controls.Hidden) and later.shown:
+            still = tuple(each for each in event.lines if each in later.hidden)
+            line = line._replace(events=[replace(event, lines=still)])
+        snapshot = apply(snapshot, line)
+        yield line, snapshot
 
 
 def apply(snapshot: Snapshot, line: Line) -> Snapshot:
@@ -69,13 +85,15 @@ def _move(before: Snapshot, line: Line) -> Snapshot:
         latest=latest,
         heard={**before.heard, latest.by: line.at} if latest.by else before.heard,
     )
+    if line.caught:
+        after = replace(after, hidden=before.hidden | {number}, caught=before.caught | {number})
     if line.words:
         recent = (*before.recent[1 - RECENT_LINES :], (number, latest.by or game.host))
         after = replace(after, words={**before.words, number: line.words}, recent=recent)
     if latest.by and (name := line.words.get(SEAT_NAME)):
         after = replace(after, lesson=before.lesson.renamed(latest.by, name))
     if line.move in game.opening_moves:
-        after = replace(after, scene_line=number, passing=frozenset())
+        after = replace(after, scene_lines=(*before.scene_lines, number), passing=frozenset())
     elif latest.by in before.passing:
         after = replace(after, passing=before.passing - {latest.by})
     return after if game.timer(after.state) == after.timer else _restart_timer(after, line.at)
@@ -95,25 +113,37 @@ def _control(snapshot: Snapshot, event: Event, line: Line) -> Snapshot:
         case controls.ClockSet():
             return _hold_timer(_clocked(snapshot, event, line.at), line.at)
         case controls.Held(held, asked):
-            signal = Signal("pause", line.at) if asked else None
-            return _hold_timer(replace(snapshot, held=held, signal=signal, at=line.at), line.at)
+            snapshot = _signalled(snapshot, "pause", asked)
+            return _hold_timer(replace(snapshot, held=held, at=line.at), line.at)
+        case controls.SeatsChanged():
+            return replace(snapshot, seated_at=line.number)
         case controls.Rewound():
             # No countdown until the next move, or the clock would redo what was just undone.
             return replace(snapshot, latest=None, timer=None, timer_countdown=None, at=line.at)
-        case controls.Hidden(lines, skipped):
-            signal = Signal("skip", line.at) if skipped and not snapshot.held else snapshot.signal
-            return replace(_without(snapshot, lines), signal=signal)
+        case controls.Hidden(lines, skipped, erased):
+            snapshot = _without(_signalled(snapshot, "skip") if skipped else snapshot, lines)
+            return replace(snapshot, erased=snapshot.erased.union(lines if erased else ()))
+        case controls.Shown(lines):  # the projector waits to be asked again
+            return replace(snapshot, shared=None) if snapshot.shared in lines else snapshot
         case controls.Passing(seats):
             return replace(snapshot, passing=snapshot.passing.union(seats))
         case controls.Bookmarked(marked):
             return replace(snapshot, bookmarks=(*snapshot.bookmarks, marked))
         case controls.Shared(shared):
             return replace(snapshot, shared=shared)
+        case controls.Signalled(""):  # a pause stays until the table is restarted
+            still_paused = snapshot.held and "pause" in snapshot.signals
+            return replace(snapshot, signals=("pause",) if still_paused else ())
         case controls.Signalled(kind):
-            return replace(snapshot, signal=Signal(kind, line.at) if kind else None)
+            return _signalled(snapshot, kind)
         case controls.Messaged():
-            return replace(snapshot, message=line.words.get("text", ""))
+            return replace(snapshot, message=line.words.get("text", ""), message_line=line.number)
     return snapshot
+
+
+def _signalled(snapshot: Snapshot, kind: str, raised: bool = True) -> Snapshot:
+    others = tuple(each for each in snapshot.signals if each != kind)
+    return replace(snapshot, signals=(*others, kind) if raised else others)
 
 
 def _clocked(snapshot: Snapshot, event: controls.ClockSet, at: datetime) -> Snapshot:

@@ -61,13 +61,13 @@ def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[
                     number=line.number,
                     at=line.at,
                     summary=wording.happening(after.lesson, after.latest),
-                    entered_by=entered_by or _("The clock"),
+                    entered_by=entered_by or nobody(line.move),
                     move=line.move,
                     participant=participant,
                     scene=after.latest.scene or None,
                     seat=seat,
                     text=" · ".join(line.words.values()),
-                    hidden=(hidden := line.words != typed[line.number]),
+                    hidden=(hidden := not line.caught and line.words != typed[line.number]),
                     hidden_text=" · ".join(typed[line.number].values())
                     if hidden and with_hidden
                     else "",
@@ -78,6 +78,11 @@ def read_log(actor: Actor, ref: TableRef, *, with_hidden: bool = False) -> list[
         elif summary := _control_summary(line.events[0]):
             log.append(LogLine(line.number, line.at, summary, entered_by))
     return log
+
+
+def nobody(move: str) -> str:
+    """Who entered a move that has no author."""
+    return _("The table") if move == "pass" else _("The clock")
 
 
 def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:
@@ -127,6 +132,8 @@ def _control_summary(event: object) -> str | None:
             return _("Some words were erased.")
         case controls.Hidden(skipped=skipped):
             return _("The table skipped something.") if skipped else _("A line was hidden.")
+        case controls.Shown():
+            return _("A line was brought back.")
         case controls.Bookmarked():
             return _("This moment was bookmarked.")
         case controls.Stopped():

@@ -16,10 +16,11 @@ from sessions_app.models import Entry
 
 _INSERT = f"""
     INSERT INTO {Entry._meta.db_table}
-    (table_id, number, at, move, seat, events, words, fields, staff_id, participant_id, request_id)
+    (table_id, number, at, move, seat, events, words, fields, caught,
+     staff_id, participant_id, request_id)
     VALUES
 """
-_ROW = "(%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
+_ROW = "(%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"
 
 
 class NewLine(NamedTuple):
@@ -31,8 +32,9 @@ class NewLine(NamedTuple):
 
     @property
     def line(self) -> Line:
-        draft = self.draft
-        return Line(self.before.number + 1, self.at, draft.move, draft.events, draft.words or {})
+        draft, number = self.draft, self.before.number + 1
+        caught = draft.on_caught is not None
+        return Line(number, self.at, draft.move, draft.events, draft.words or {}, caught)
 
 
 def insert(lines: Sequence[NewLine]) -> None:
@@ -44,7 +46,7 @@ def insert(lines: Sequence[NewLine]) -> None:
         values += draft.move, draft.seat
         for part in (draft.events, draft.words or {}, draft.fields or {}):
             values.append(msgspec.json.encode(part).decode())
-        values += *_author(draft.author or actor), request_id
+        values += draft.on_caught is not None, *_author(draft.author or actor), request_id
     with database.cursor() as cursor:
         cursor.execute(_INSERT + ", ".join([_ROW] * len(lines)), values)
 

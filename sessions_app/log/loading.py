@@ -19,8 +19,8 @@ Query = QuerySet[Any, Any]
 def lines_after(snapshot: Snapshot) -> list[Line]:
     kinds = {True: list[snapshot.game.event_type], False: list[controls.Control]}  # type: ignore[name-defined]
     return [
-        Line(number, at, move, msgspec.convert(events, kinds[bool(move)]), words)
-        for number, at, move, events, words in _lines(snapshot.table_id, snapshot.number)
+        Line(number, at, move, msgspec.convert(events, kinds[bool(move)]), words, caught)
+        for number, at, move, events, words, caught in _lines(snapshot.table_id, snapshot.number)
     ]
 
 

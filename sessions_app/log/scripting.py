@@ -38,7 +38,7 @@ def export_script(actor: Actor, ref: TableRef) -> Script:
 def _rows(table: Table) -> Iterator[tuple[int, str, str, Any]]:
     if table.previous:
         yield from _rows(table.previous)
-    undone, _hidden = skimming.withdrawn_at(table)
+    undone = skimming.withdrawn_at(table).undone
     moves = Entry.objects.filter(table=table).exclude(move="")
     yield from (
         r for r in moves.values_list("number", "move", "seat", "fields") if r[0] not in undone

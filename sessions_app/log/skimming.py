@@ -11,13 +11,14 @@ from people.prepared import prepared
 from sessions_app.log import controls, folding
 from sessions_app.models import Entry, Table
 
-# Its number, its time as ISO text in UTC, its name and seat, the student or staff, and its words.
-Skimmed = tuple[int, str, str, str, int | None, int | None, str]
+# Its number, its time as ISO text in UTC, its name and seat, the student or staff, its words,
+# and whether those are hidden.
+Skimmed = tuple[int, str, str, str, int | None, int | None, str, bool]
 _words = msgspec.json.Decoder(dict[str, str])
 
 
-def withdrawn_at(table: Table) -> tuple[set[int], set[int]]:
-    return folding.withdrawn(
+def withdrawn_at(table: Table) -> folding.Withdrawn:
+    return folding.Withdrawn(
         (number, msgspec.convert(events[0], controls.Control))
         for number, events in _controls(table.pk)
     )
@@ -25,12 +26,11 @@ def withdrawn_at(table: Table) -> tuple[set[int], set[int]]:
 
 def standing_moves(table: Table) -> Iterator[Skimmed]:
     moves = _moves(table.pk)  # first, so that no later hiding is missed
-    undone, hidden = withdrawn_at(table)
-    for number, at, move, seat, student, staff, typed in moves:
-        if number not in undone:
-            words = _words.decode(typed)
-            text = " · ".join((folding.masked(words) if number in hidden else words).values())
-            yield number, at, move, seat, student, staff, text
+    later = withdrawn_at(table)
+    for number, at, move, seat, student, staff, typed, caught in moves:
+        if number not in later.undone:
+            text = " · ".join(later.showing(number, _words.decode(typed), caught).values())
+            yield number, at, move, seat, student, staff, text, number in later.hidden
 
 
 @prepared(IntegerField)
@@ -38,7 +38,7 @@ def _moves(table_id: int) -> QuerySet[Any, Any]:
     # As text, since Django's own conversions would take longer than everything else.
     at, words = Cast("at", TextField()), Cast("words", TextField())
     moves = Entry.objects.filter(table=table_id).exclude(move="")
-    return moves.values_list("number", at, "move", "seat", "participant", "staff", words)
+    return moves.values_list("number", at, "move", "seat", "participant", "staff", words, "caught")
 
 
 @prepared(IntegerField)

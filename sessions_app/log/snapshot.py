@@ -37,13 +37,6 @@ class Holder(Struct, frozen=True):
     stepped_out: bool
 
 
-class Signal(NamedTuple):
-    """A table's call for the facilitator's eye."""
-
-    kind: str
-    at: datetime
-
-
 class Due(NamedTuple):
     """What will happen by itself, and when. With no move, the table stops for the day."""
 
@@ -69,15 +62,18 @@ class Snapshot(Struct, frozen=True):
     words: Words = {}
     last_move: int | None = None  # the line that undo would take back
     latest: Happening | None = None  # None straight after an undo
-    scene_line: int = 0
+    scene_lines: tuple[int, ...] = ()  # where each of this session's scenes began
     recent: tuple[tuple[int, str], ...] = ()  # the last few lines with words, and whose they were
     heard: dict[str, datetime] = {}  # when each seat last moved
-    hidden: frozenset[int] = frozenset()
+    hidden: frozenset[int] = frozenset()  # every line whose words don't show, for any reason
+    caught: frozenset[int] = frozenset()  # those of them that screening is holding back
+    erased: frozenset[int] = frozenset()  # and those that can't be brought back
     bookmarks: tuple[int, ...] = ()
     passing: frozenset[str] = frozenset()
     shared: int | None = None  # the line on the projector
     message: str = ""
-    signal: Signal | None = None
+    message_line: int = 0
+    signals: tuple[str, ...] = ()  # calls for the facilitator's eye, oldest first
     held: bool = False
     stage: str = Stage.OPEN
     stage_began: datetime | None = None
@@ -88,6 +84,7 @@ class Snapshot(Struct, frozen=True):
     timer: Timer | None = None
     timer_countdown: Countdown | None = None
     holders: tuple[Holder, ...] = ()
+    seated_at: int = 0  # the last line that said who is here had changed
     devices: frozenset[int] = frozenset()
     pairings: frozenset[int] = frozenset()
 
@@ -113,6 +110,11 @@ class Snapshot(Struct, frozen=True):
     @property
     def paused(self) -> bool:
         return self.held or self.clock.paused
+
+    @property
+    def withheld(self) -> frozenset[int]:
+        """The lines that have words which the facilitator could bring back."""
+        return (self.hidden & self.words.keys() | self.caught) - self.erased
 
     @property
     def projected(self) -> str:

@@ -55,7 +55,7 @@ def blank(ref: TableRef) -> Snapshot:
     left_off = read(TableRef.of(table.previous))
     carried = {
         name: getattr(left_off, name)
-        for name in ("lesson", "first_seats", "state", "words", "hidden")
+        for name in ("lesson", "first_seats", "state", "words", "hidden", "caught", "erased")
     }
     return replace(empty, base=table.base, number=table.base, **carried)
 
@@ -74,7 +74,8 @@ def up_to(ref: TableRef, line: int) -> Snapshot:
 def read(ref: TableRef) -> Snapshot:
     snapshot = _cache.get(ref) or blank(ref)
     lines = lines_after(snapshot)
-    if snapshot.number > snapshot.base and _any(lines, controls.Rewound, controls.Hidden):
+    looks_back = _any(lines, controls.Rewound, controls.Hidden, controls.Shown)
+    if looks_back and snapshot.number > snapshot.base:
         snapshot = blank(ref)
         lines = lines_after(snapshot)
     for _line, snapshot in folding.fold(snapshot, lines):  # noqa: B007, B020
@@ -138,7 +139,8 @@ def append_unchecked(snapshot: Snapshot, actor: Actor, move: Move) -> Snapshot:
 
 def usual(new: NewLine) -> Snapshot | None:
     """The table after a move that needs nothing else written, or None for any other line."""
-    after = folding.apply(new.before, new.line) if new.draft.move else None
+    plain = new.draft.move and not new.draft.on_caught
+    after = folding.apply(new.before, new.line) if plain else None
     return None if after is None or after.finished else after
 
 
@@ -178,6 +180,14 @@ def tables_of(session: Session) -> list[TableRef]:
     ]
 
 
+def entry_at(table_id: int, line: int) -> Entry:
+    """With its words as they were typed, from whichever of the game's sessions that was."""
+    row = Table.objects.get(pk=table_id)
+    while row.previous and line <= row.base:
+        row = row.previous
+    return row.entries.get(number=line)
+
+
 def done_before(session: Session, request_id: str | None) -> bool:
     """For a retry of something that wrote its request id at every table."""
     lines = Entry.objects.filter(table__session=session, request_id=request_id)
@@ -197,6 +207,8 @@ def _insert(new: NewLine, if_finished: Callable[[UUID], None] | None) -> Snapsho
         if if_finished:  # the session before the line, as everything else does, or they deadlock
             lock_session(ref.session_id)
         insert([new])
+        if new.draft.on_caught:
+            new.draft.on_caught(new.line.number)
         after = read(ref)
         if after.finished and if_finished:
             if_finished(ref.session_id)

@@ -104,6 +104,7 @@ class Session(models.Model):
     debriefed_seconds = models.PositiveIntegerField(default=0)
     talked = models.BooleanField(default=False)  # its debrief got past stepping out of role
     notes_due = models.BooleanField(default=False)  # it has ended, and is yet to be written up
+    words_unread = models.BooleanField(default=False)  # nobody has read what was typed in it
     changed_at = models.DateTimeField(null=True, blank=True)  # when it ended, or any later change
     review_due = models.BooleanField(default=False)  # review has yet to take in that change
     cleared_at = models.DateTimeField(null=True, blank=True)  # when retention removed its words

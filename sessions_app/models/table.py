@@ -32,8 +32,9 @@ class Entry(models.Model):
     seat = models.CharField(max_length=40, blank=True)
     events = OrderedJSONField()
     words = OrderedJSONField(default=dict, blank=True)
+    caught = models.BooleanField(default=False)  # screening held its words back
     fields = OrderedJSONField(default=dict, blank=True)  # the rest of the move, as a script has it
-    # Who entered it. Both are empty for the clock, and for a student's pause.
+    # Who entered it. Both are empty for the clock, and for a student's pause or pass.
     # Neither has an index, which would slow every move, and so neither has a constraint, which
     # would have a deletion search the whole log. An erased student leaves a number with no row.
     staff = models.ForeignKey(

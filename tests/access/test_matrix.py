@@ -16,12 +16,13 @@ from debrief import leading
 from people import tokens
 from people.models import Role
 from records.oversight import departures
+from records.safeguarding import decisions
 from sessions_app import pairing
 from tests.cast import Lesson, make_colleague, make_staff
 from tests.routes import filler
 from web import identity, idle
 
-STAFF = {"owner", "colleague", "reviewer", "admin", "outsider"}
+STAFF = {"owner", "colleague", "reviewer", "admin", "lead", "outsider"}
 STUDENTS = {"student", "other student"}
 LOCKED = {"table mode", "idle"}
 EVERYONE = STAFF | STUDENTS | LOCKED | {"paired device", "deactivated", "signed out"}
@@ -41,6 +42,7 @@ AUDIENCES = {
     "reviewers": {"reviewer", "outsider"},
     "this organisation's reviewers": {"reviewer"},
     "owner and this organisation's reviewers": {"owner", "reviewer"},
+    "owner and this organisation's lead": {"owner", "lead"},
     "reviewers and admins": {"reviewer", "admin", "outsider"},
     "admins": {"admin", "outsider"},
     "this organisation's admins": {"admin"},
@@ -103,10 +105,12 @@ class World:
             "colleague": make_colleague(owner, "colleague", Role.TEACHER, Role.THERAPIST),
             "reviewer": make_colleague(owner, "reviewer", Role.REVIEWER),
             "admin": admin,
+            "lead": make_colleague(owner, "lead", Role.LEAD),
             "outsider": make_staff("outsider"),
             "deactivated": make_colleague(owner, "leaver", *Role),
         }
         self.fill = filler(lesson.play_scene(), admin)
+        decisions.decide(owner, self.fill.values["concern_id"], action="pass")
         owner.roles = [Role.TEACHER, Role.THERAPIST]
         owner.feed_key = self.fill.values["key"]
         owner.save()
@@ -145,6 +149,8 @@ class World:
             "email": "new@example.org", "to": 1, "kinds": [], "approve": True, "holding": True,
             "students": [], "recipient": "x", "needs_second_factor": False,
             "reviews_everything": False, "student": self.fill.values["student_id"], "title": "x",
+            "action": "note", "safety_phrases": [], "unkind_phrases": [],
+            "escalate_minutes": 5,
         }  # fmt: skip
 
     def send(self, name, method, route):
@@ -154,6 +160,8 @@ class World:
             body = {key: value for key, value in body.items() if key != "format"}
         elif route in ("/api/v1/exports/", "/api/v1/requests/"):
             body = body | {"kind": "bundle" if "exports" in route else "copy"}
+        elif route.endswith("/words/"):
+            body = {"words": {}}
         elif route == "/api/v1/paper-sessions/":
             body = body | {"minutes": {}}
         elif route.startswith("/api/v1/revisions/exports"):
@@ -172,7 +180,10 @@ class World:
 
     def let_in(self, name, route, response):
         if response.status_code == 302:
-            if route.startswith(("/play/", "/pair/run/")) and "leave" not in route:
+            if (
+                route.startswith(("/play/", "/pair/run/", "/pair/concerns/"))
+                and "leave" not in route
+            ):
                 return False
             sent_to_the_game = name == "table mode" and response.url == self.run
             return not (sent_to_the_game or TURNED_AWAY.match(response.url))

@@ -178,7 +178,7 @@ def test_the_csv_of_moves_agrees_with_the_log_and_leaves_out_what_was_undone_or_
         (str(line.number), line.move, line.seat, line.entered_by) for line in log
     ]
     assert [row["text"] for row in rows()][-3:] == ["'=Ben looks up.", "(hidden)", ""]
-    assert {row["text_is"] for row in rows() if row["text"]} == {"fiction, in role"}
+    assert [row["text_is"] for row in rows()][-3:] == ["fiction, in role", "", ""]
     assert rows()[0]["time"] == f"{log[0].at.astimezone(teacher.organisation.zone):%F %T}"
     assert "Ben" not in str(rows(named=False))
     assert rows(named=False)[1]["entered_by"].startswith("Student ")

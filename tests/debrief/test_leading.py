@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from debrief import answering, leading
+from debrief import answering, leading, skips
 from debrief.projecting import project
 from debrief.reading import read_debrief
 from people.refusals import Invalid, Refused
@@ -131,7 +131,7 @@ def test_a_moment_can_be_swapped_dropped_or_skipped_by_the_table(lesson, reach, 
     assert (swapped.moment, swapped.others) == (first.others[0], ())
     with pytest.raises(Refused):
         leading.set_moment(lesson.teacher, lesson.ref, prompt, "innocent-1-1")
-    answering.skip_moments(lesson.players["Ben"], lesson.ref)
+    skips.skip_moments(lesson.players["Ben"], lesson.ref)
     assert not any(quote.text in str(lesson.debrief()) for quote in swapped.quotes)
     leading.set_moment(lesson.teacher, lesson.ref, prompt, None)
     assert seen(lesson, prompt).at(1).text == "What did Bill expect to happen, and what really did?"

@@ -9,7 +9,6 @@ from pypdf import PdfReader
 from debrief import leading
 from debrief.answering import save_answer
 from debrief.frameworks import authoring
-from debrief.reading import read_debrief
 from debrief.reports.building import build_report
 from debrief.reports.formats.pdf import render_pdf
 from debrief.reports.session import report_for, session_document
@@ -79,9 +78,11 @@ def test_no_cell_is_a_formula_and_ids_stay_text(finished, exported):
 
 
 def test_a_cleared_rating_is_a_blank_and_not_a_zero_in_every_format(
-    lesson, reach, answer, exported, browser_of
+    teacher, reach, answer, exported, browser_of
 ):
-    rating = reach(lesson, "rating")
+    lesson = Lesson(teacher)
+    authoring.choose(teacher, lesson.id, framework="gibbs")
+    rating = reach(lesson.open().start(), "rating")
     for name, values in (("Ana", ["5"]), ("Ben", ["4"]), ("Cy", ["1"]), ("Cy", [])):
         answer(lesson, rating, name, *values)
     read = [text_of(format, exported(lesson, format)) for format in ("pdf", "docx")]
@@ -95,7 +96,7 @@ def test_a_cleared_rating_is_a_blank_and_not_a_zero_in_every_format(
         numbers = {
             row.get("name") or row["label"]: str(row["number"] or "")
             for row in rows
-            if "true to life" in row["prompt"]
+            if "How well did" in row["prompt"]
         }
         assert [numbers[key] for key in ("Ana", "Ben", "Cy", "mean", "n")] == [
             "5",
@@ -105,7 +106,7 @@ def test_a_cleared_rating_is_a_blank_and_not_a_zero_in_every_format(
             "2",
         ]
 
-    prompt = json.loads(exported(lesson, "json"))["phases"][-1]["prompts"][1]
+    prompt = json.loads(exported(lesson, "json"))["phases"][-1]["prompts"][0]
     assert (prompt["mean"], prompt["count"], prompt["answers"][2]["values"]) == (4.5, 2, [])
 
 
@@ -134,37 +135,6 @@ def test_the_pdf_is_tagged_and_has_a_glyph_for_every_script(teacher, reach, answ
     assert "/StructTreeRoot" in reader.trailer["/Root"]
     text = unicodedata.normalize("NFKC", "".join(pdf_pages(pdf)))
     assert [name for name in ("Nguyễn", "Дмитрий", "محمد", "李娜", "🙂") if name not in text] == []
-
-
-def test_an_unnamed_answer_is_tied_to_nobody(
-    lesson, reach, answer, exported, seen, rolled_back, wait
-):
-    """Whoever wrote which, and in whatever order, everything that staff can read is the same."""
-
-    def everything(*written):
-        with rolled_back():
-            for name, text in written:
-                answer(lesson, prompt, name, text)
-                wait(5)
-            assert (seen(lesson, prompt).count, seen(lesson, prompt).answers) == (2, [])
-            leading.collect(lesson.teacher, lesson.id, prompt)
-            texts = [str(read_debrief(lesson.teacher, lesson.id))]
-            texts += [text_of(format, exported(lesson, format)) for format in FORMATS]
-            texts.append(text_of("pdf", exported(lesson, "pdf", kind="take_home")))
-        return [re.sub(r"[0-9a-f-]{36}", "", text) for text in texts]
-
-    prompt = reach(lesson, "text", unnamed=True)
-    clock.pause(lesson.teacher, lesson.id)
-    first = everything(("Ana", "At home."), ("Ben", "On the bus."))
-    assert all("On the bus." in text for text in first[:-1])
-    assert first == everything(("Cy", "On the bus."), ("Ben", "At home."))
-
-
-def test_nothing_is_promised_unnamed_to_fewer_than_three(teacher):
-    lesson = Lesson(teacher).open()
-    lesson.join("Ana", "romeo")
-    stages.start_play(teacher, lesson.id, ["hamlet"])
-    assert not any(prompt.unnamed for prompt in lesson.debrief().prompts)
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -213,8 +183,3 @@ def test_an_old_name_is_removed_and_everyday_words_are_not(teacher, reach, answe
     groups.rename_student(teacher, lesson.group.pk, ana, name="Robert Diaz", preferred_name="Rae")
     report = str(report_for(teacher, lesson.id, named=False))
     assert "[name] and [name] say they will do it." in report
-
-
-def test_a_take_home_sheet_has_the_rooms_thing_to_try(lesson, reach, exported):
-    save_answer(lesson.teacher, lesson.id, reach(lesson, "try"), ["Count to three."])
-    assert "Count to three." in pdf_pages(exported(lesson, "pdf", kind="take_home"))[3]

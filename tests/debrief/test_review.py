@@ -52,8 +52,8 @@ def test_approval_pins_that_revision_and_a_later_change_is_a_new_one(teacher, re
     submitting.catch_up_all()
     (second,) = deciding.queue(reviewer, status="waiting")
     assert (second.number, list(deciding.queue(reviewer, status="approved"))) == (2, [first])
-    assert "pushed me" in words(reviewer, first)
-    assert "pushed me" not in words(reviewer, second)
+    assert ['"withheld": 1' in words(reviewer, each) for each in (first, second)] == [True, True]
+    assert "pushed me" not in words(reviewer, first) + words(reviewer, second)
     with pytest.raises(Refused, match="already"):
         deciding.decide(reviewer, first.pk, approve=False, comment="On second thoughts.")
 

@@ -55,6 +55,28 @@ def test_a_move_reaches_another_process_and_so_does_a_removal(district, either_w
             socket.recv(timeout=20)
 
 
+def test_a_concern_signals_in_another_process_and_its_words_reach_neither(district, either_way):
+    school, words = district.school, "i want to kill myself"
+    session, keys = school.start_session()
+    cookie, path = f"aside_staff={school.http.cookies['aside_staff']}", f"sessions/{session}"
+    with (
+        open_socket(district.other, f"/{path}/run/live", cookie) as teacher,
+        open_socket(district.other, "/play/live", f"aside_seat={keys['romeo']}") as student,
+    ):
+        teacher.recv(), student.recv()
+        school.call("POST", f"{path}/tables/1/moves/", by="gm", move="scene", text=words)
+        frame_where(
+            teacher, lambda frame: "in private" in frame.get("regions", {}).get("signals", "")
+        )
+        scene = frame_where(student, lambda frame: "scene" in frame.get("regions", {}))
+        assert "Said aloud" in scene["regions"]["scene"]
+        (concern,) = (
+            c for c in school.call("GET", "concerns/")["results"] if c["session"] == session
+        )
+        school.call("POST", f"concerns/{concern['id']}/decisions/", action="show")
+        frame_where(student, lambda frame: words in frame.get("regions", {}).get("scene", ""))
+
+
 def test_deactivating_a_teacher_cuts_off_their_socket_in_another_process(
     district, either_way, request
 ):

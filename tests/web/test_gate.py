@@ -45,6 +45,7 @@ def test_table_mode_opens_nothing_else_until_the_password_is_typed(fill, lesson,
         f"/sessions/{lesson.id}/slips/",
         "/unlock/",
         "/sign-out/",
+        "/signal/",
     }:
         assert client.post(route).url == run, route
     end = client.post(f"{run}live", {"id": "1", "do": "end"}, "application/json").json()

@@ -69,7 +69,7 @@ class QuestionForm(Removable):
         _("Optional. One on each line, best first, as “stayed: Why did {voice} win?”"),
     )
     samples = LinesField(_("What practice players answer"))
-    unnamed = tick_field(_("Collect the answers without names"))
+    unnamed = tick_field(_("Collect the answers without names, here and in the rest of this phase"))
     short = tick_field(_("Keep it in the short form"), initial=True)
 
 

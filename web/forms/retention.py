@@ -13,6 +13,7 @@ class PolicyForm(forms.Form):
         Retention.Kind.SESSIONS: _("From the game’s last session. Therapy notes stay."),
         Retention.Kind.THERAPY: _("From the client’s last session. Goals, marks and notes all go."),
         Retention.Kind.FOLLOW_UPS: _("From when it was closed."),
+        Retention.Kind.CONCERNS: _("From when it was closed. It keeps its words until then."),
         Retention.Kind.GROUPS: _("From when a student was last added."),
         Retention.Kind.REQUESTS: _("From when it was closed."),
     }

@@ -13,7 +13,8 @@ class RolesForm(forms.Form):
         label=_("Roles"),
         help_text=_(
             "Teachers run classes, and therapists a caseload. Reviewers approve reports. "
-            "Admins look after people and records."
+            "Admins look after people and records. A safeguarding lead reads the concerns that "
+            "are passed on, or left unread."
         ),
         choices=Role,
         widget=forms.CheckboxSelectMultiple,

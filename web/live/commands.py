@@ -12,7 +12,8 @@ from django.db import connection
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from debrief import answering, leading
+from debrief import answering, leading, skips
+from debrief import concerns as answers
 from debrief.projecting import project
 from people import outages
 from people.rates import CoarseRate
@@ -33,6 +34,7 @@ from sessions_app import (
     tabling,
 )
 from sessions_app.actors import Player
+from sessions_app.concerns import lines, talk
 from sessions_app.log.controls import Pace
 from sessions_app.log.snapshot import TableRef
 from web.live import messages
@@ -57,7 +59,7 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
     except UNREADABLE:
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
     except Refused as refused:
-        reply.error, reply.code = refused.message, refused.code
+        reply.error, reply.code, reply.care = refused.message, refused.code, refused.care
     except PermissionDenied as denied:
         reply.error = str(denied)
     except Http404:
@@ -107,7 +109,10 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
     table = TableRef(session_id, command.table)
     match command:
         case messages.Move():
-            playing.make_move(actor, table, command.move, command.id)
+            after = playing.make_move(actor, table, command.move, command.id)
+            reply.care = lines.care_for(actor, after, command.move)
+        case messages.Reword():
+            reply.care = lines.reword(actor, table, command.line, command.words)
         case messages.Undo():
             playing.undo(actor, table, command.line, command.id)
         case messages.Pace():
@@ -118,9 +123,15 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
         case messages.Hold():
             (safety.pause_table if command.held else safety.resume_table)(actor, table)
         case messages.Skip(what="line" | "scene" as what):
-            safety.skip(actor, table, what, command.id)
+            safety.skip(actor, table, what, command.id, command.seen)
         case messages.Skip():
-            answering.skip_moments(actor, table, command.prompt)
+            skips.skip_moments(actor, table, command.prompt)
+        case messages.Lines():
+            reply.lines = skips.lines_in_view(actor, table)
+        case messages.Talk(text=text, line=line, participant=who):
+            reply.care = talk.ask_to_talk(
+                actor, session_id, text=text, line=line, table=command.table, participant_id=who
+            )
         case messages.Pass(seat=str(seat)):
             safety.pass_for_now(actor, table, seat)
         case messages.StepOut():
@@ -129,7 +140,10 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
             safety.bookmark(actor, table)
 
         case messages.Hide():
-            moderating.hide_line(actor, table, command.line)
+            change = moderating.hide_line if command.hidden else moderating.show_line
+            change(actor, table, command.line)
+        case messages.HideAnswer(hidden=hidden, answer=answer_id):
+            (answers.hide_answer if hidden else answers.show_answer)(actor, session_id, answer_id)
         case messages.Share():
             moderating.share_line(actor, table, command.line)
         case messages.Seen():
@@ -169,7 +183,7 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
         case messages.Ready() if isinstance(actor, Player):
             answering.set_ready(actor, session_id, command.position, command.ready)
         case messages.Answer():
-            reply.revision = answering.save_answer(
+            saved = answering.save_answer(
                 actor,
                 session_id,
                 command.prompt,
@@ -177,7 +191,8 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
                 participant_id=command.participant,
                 for_table=command.for_table,
                 revision=command.revision,
-            ).revision
+            )
+            reply.revision, reply.care = saved.revision, answers.care_for(actor, session_id, saved)
 
         case messages.Observe():
             observing.observe(actor, session_id, command.goal, command.mark, command.id)

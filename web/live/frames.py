@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from debrief.skips import LineInView
 from people.models import Staff
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.clock import Reading
+from sessions_app.concerns.care import Care
 
 Watcher = Staff | Paired | Player | SharedScreen
 Layout = Literal["table", "console", "projector"]
@@ -27,6 +29,8 @@ class Reply(Struct, omit_defaults=True):
     code: str | None = None
     revision: int | None = None
     secret: str | None = None
+    care: Care | None = None  # for its sender alone
+    lines: list[LineInView] | None = None
 
 
 class Frame(Struct, omit_defaults=True):

@@ -61,6 +61,22 @@ class Hold(Command):
 class Skip(Command):
     what: Literal["line", "scene", "moments"]
     prompt: int | None = None
+    seen: int | None = None
+
+
+class Lines(Command):
+    """Asks which lines could be skipped, or pointed to."""
+
+
+class Talk(Command):
+    text: str = ""
+    line: int | None = None
+    participant: int | None = None
+
+
+class Reword(Command):
+    line: int
+    words: dict[str, str]
 
 
 class Pass(Command):
@@ -77,6 +93,12 @@ class Bookmark(Command):
 
 class Hide(Command):
     line: int
+    hidden: bool = True
+
+
+class HideAnswer(Command):
+    answer: UUID
+    hidden: bool = True
 
 
 class Share(Command):
@@ -218,4 +240,5 @@ AnyCommand = (
     | Admit | Remove | Mark | Enlist | Joining | Network | Secret | Reveal | Hold | Skip | Pass
     | StepOut | Bookmark | Hide | Share | Seen | Message | IgnoreBell | Regroup | Place | Pair
     | Unpair | Hands | Ready | Mode | Moment | Collect | Project | Observe | Unobserve | Flag
+    | Lines | Talk | Reword | HideAnswer
 )  # fmt: skip

@@ -15,7 +15,7 @@ from django.utils import timezone
 from debrief import reading
 from debrief.planning import debrief_of
 from debrief.views import DebriefView
-from sessions_app import network, playing
+from sessions_app import network, playing, signals
 from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Session, Stage
@@ -106,6 +106,11 @@ class Picture:
         return {pk: each for each in self.people for pk in (each.device, each.waiting) if pk}
 
     @cached_property
+    def concerns(self) -> int:
+        """How many are waiting for the facilitator."""
+        return signals.concerns_waiting(self.session_id)
+
+    @cached_property
     def reach(self) -> dict[str, object]:
         return {"open": network.is_open(), "addresses": network.addresses()}
 
@@ -147,7 +152,7 @@ class Picture:
 
     def _forget_answers(self) -> None:
         self._answered.clear()
-        self._forget("people", "members", "devices", "responses", "debrief")
+        self._forget("people", "members", "devices", "responses", "debrief", "concerns")
 
     def _forget(self, *properties: str) -> None:
         for name in properties:

@@ -8,13 +8,14 @@ from debrief.review import submitting
 from people import notices
 from people.models import Group
 from records import follow_ups, notes
+from records.safeguarding import concerns
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
 from web.identity import StaffRequest
 from web.navigation import menu_for
 from web.paging import page_of
 
-PAGE = 10
+PAGE, UNREAD = 10, 3
 
 
 def today(request: StaffRequest) -> HttpResponse:
@@ -28,6 +29,9 @@ def today(request: StaffRequest) -> HttpResponse:
     past = sessions.filter(stage=Stage.ENDED)
     context = {
         "now": now,
+        "concerns": list(concerns.waiting_for(request.user)[:PAGE]),
+        "open_concerns": concerns.concerns_of(request.user).filter(closed_at=None).count(),
+        "unread": list(past.filter(words_unread=True)[:UNREAD]),
         "notices": list(notices.recent(request.user)),
         "returned": list(submitting.returned_to(request.user)),
         "follow_ups": list(follow_ups.still_open(request.user)),

@@ -8,7 +8,7 @@ from sessions_app.clock import reading
 from sessions_app.models import Session, Stage
 from sessions_app.models.session import LATE_ANSWERS
 from web.live.frames import Frame, Viewer
-from web.live.layouts import console, projector, room, table
+from web.live.layouts import console, projector, room, signals, table
 from web.live.picture import Picture
 
 
@@ -21,6 +21,8 @@ def compose(picture: Picture, viewer: Viewer, now: datetime) -> Frame:
         return frame
     frame.timers["clock"] = reading(session.clock, now)
     actor = viewer.actor
+    if not isinstance(actor, Player):
+        signals.draw(picture, session, frame, actor)
     if frame.layout == "projector":
         projector.draw(picture, session, frame, now)
         return frame

@@ -30,14 +30,11 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     if session.stage not in (Stage.PLAY, Stage.DEBRIEF):
         return
     console, online = macros("live/console.html"), presence.connected(picture.devices)
-    cards, signals = [], []
+    cards = []
     for number, people in picture.members.items():
         table = picture.table(number)
-        pen, signal = picture.pen(table), table.signal.kind if table.signal else None
-        if signal or (table.held and session.stage == Stage.DEBRIEF):
-            signals.append(pen(console.signal, number, signal, table.held))
         if session.stage == Stage.PLAY:
-            board = picture.board(table, now)
+            pen, board = picture.pen(table), picture.board(table, now)
             members = tuple(_member(table, person, online, now) for person in people)
             state = "finished" if table.finished else "held" if table.held else ""
             awaited = tuple(move for move in table.lesson.facilitator_moves if move in board.offers)
@@ -45,7 +42,7 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
             cards.append(pen(console.card, number, board.scene, state, members, lines, awaited))
             idle = (now - (table.at or now)).total_seconds()
             frame.timers[f"idle-{number}"] = Reading(-idle, False) if table.running else None
-    frame.regions["signal"], frame.regions["console"] = "".join(signals), "".join(cards)
+    frame.regions["console"] = "".join(cards)
     if session.stage == Stage.DEBRIEF and not picture.outline.current:
         frame.regions["finale"] = finales([*map(picture.table, picture.members)], picture.pen)
     frame.regions["caution"] = console.caution()

@@ -3,7 +3,7 @@
 import msgspec
 
 from debrief.moments import key_moments
-from debrief.reading import for_student
+from debrief.reading import for_student, scribed
 from sessions_app.actors import Player
 from sessions_app.content.lesson import Lesson
 from sessions_app.log.snapshot import Snapshot
@@ -40,14 +40,15 @@ def leading(picture: Picture, session: Session) -> Regions:
         number: key_moments(picture.table(number), RECAPPED)
         for number in (picture.members if debrief.recapping else ())
     }
-    main = draw.leading(session, _lessons(picture), debrief, here, recaps, picture.reach)
+    phase = debrief.phases[debrief.current]
+    own = scribed(phase, picture.responses)
+    main = draw.leading(session, _lessons(picture), debrief, here, recaps, picture.reach, own)
     if debrief.recapping:
         return {"debrief": main}
-    phase = debrief.phases[debrief.current]
-    scribed = tuple((a.id, a.revision) for p in phase.prompts for a in p.answers if a.scribed)
+    saved = tuple((answer.id, answer.revision) for answer in own.values())
     people = [person for person in here if len(here) <= SMALL_GROUP or not person.device]
-    key = ("scribing", scribed, *(person.pk for person in people))
-    boxes = picture.once(key, lambda: {"scribing": draw.scribing(phase, people)})
+    key = ("scribing", saved, *(person.pk for person in people))
+    boxes = picture.once(key, lambda: {"scribing": draw.scribing(phase, people, own)})
     return {"debrief": main} | boxes
 
 

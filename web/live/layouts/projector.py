@@ -15,10 +15,6 @@ def draw(picture: Picture, session: Session, frame: Frame, now: datetime) -> Non
     show = macros("live/projection.html")
     tables = [picture.table(number) for number in picture.members]
     frame.regions |= picture.once("projector", lambda: _surround(picture, session))
-    waiting = any(person.waiting for person in picture.people)
-    # Which table, and why, is for the console to say.
-    if waiting or any(t.signal for t in tables) or any(p.stepped_out for p in picture.people):
-        frame.regions["nudge"] = show.nudge()
     if session.stage == Stage.DEBRIEF:
         frame.regions |= picture.once(
             "showing", partial(debrief.showing, picture, session), answers=True

@@ -38,8 +38,6 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
     broken = tabling.seated_together(session, picture.people)
     regions = {
         "clock": macros("live/clock.html").controls(session, len(tables) > 1),
-        "requests": people.requests(picture.people)
-        + people.stepped_out([person for person in picture.people if person.stepped_out]),
         "people": people.listing(
             session, tables, picture.people, broken, picture.reach, partial(_menus, session, tables)
         ),

@@ -32,13 +32,7 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher, now: 
         follow = partial(debrief.following, picture, session, table, actor)
         frame.regions |= picture.once((actor, frame.table), follow, answers=True)
     if table.message:
-        frame.regions["message"] = pen(clock.message, table.message)
-    if is_facilitator(actor) and session.stage in (Stage.PLAY, Stage.DEBRIEF):
-        signal = table.signal.kind if table.signal else None
-        several = len(picture.members) > 1
-        frame.regions["signal"] = pen(
-            macros("live/console.html").signal, frame.table, signal, table.held and several
-        )
+        frame.regions["message"] = pen(clock.message, table.message, table.message_line)
     if session.stage == Stage.PLAY:
         _in_play(picture, frame, table, actor, now)
     elif session.stage == Stage.DEBRIEF:
@@ -79,6 +73,8 @@ def _surround(picture: Picture, session: Session, table: Snapshot, actor: Watche
         regions["me"] = seat.me(
             session, table, me, roles, picture.members[number] if several else ()
         )
+    if table.shared_device or me is None:
+        regions["tablemates"] = macros("live/seat.html").tablemates(picture.members[number])
     if several:
         regions["place"] = macros("live/seat.html").place(number)
     if is_facilitator(actor):

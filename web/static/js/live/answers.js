@@ -49,6 +49,9 @@ function changed(box) {
 export function answerReplied({ answer: id, values }, reply) {
   const draft = kept.answers[id];
   if (!draft) return;
+  const care = document.getElementById(id)?.querySelector(".care");
+  const kindWord = [reply.care?.text, reply.care?.contact].filter(Boolean).join(" ");
+  if (care && care.textContent !== kindWord) care.textContent = kindWord;
   if (reply.revision) {
     draft.revision = reply.revision;
     document.getElementById(id)?.setAttribute("data-revision", reply.revision);

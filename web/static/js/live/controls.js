@@ -45,9 +45,10 @@ async function press(control) {
 }
 
 export function commandAccepted({ command, note }) {
-  for (const [id, text] of note.typed) clearIfUnchanged(id, text);
+  for (const [id, text] of note.typed ?? []) clearIfUnchanged(id, text);
   if (note.done) reassure(note.done);
   document.getElementById(note.fold)?.removeAttribute("open");
+  document.getElementById(note.closes)?.close();
   if (!command.move) return;
   for (const box of document.querySelectorAll(".composer [type=checkbox]")) box.checked = false;
 }

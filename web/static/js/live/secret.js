@@ -19,7 +19,7 @@ export function secretArrived({ seat }, told) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-secret]")) send({ do: "secret", table: latest.table, seat: acting }, { typed: [] });
+  if (target.closest("[data-secret]")) send({ do: "secret", table: latest.table, seat: acting }, {});
 });
 let held = false;
 for (const press of ["pointerdown", "keydown"]) {

@@ -1,0 +1,52 @@
+"""The rule that keeps an unnamed answer from being traced, by elimination or by its timing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from debrief.frameworks.shapes import Step
+from debrief.kinds import PERSONAL, Kind
+
+CROWD = 3
+
+
+class Written(Protocol):
+    @property
+    def participant(self) -> int | None: ...
+    @property
+    def scribed(self) -> bool: ...
+    @property
+    def values(self) -> list[str]: ...
+
+
+Row = TypeVar("Row", bound=Written)
+
+
+def crowd(answers: Sequence[Row]) -> list[Row]:
+    """Those of a question's unnamed answers that may be shown, once they are collected.
+
+    A scribe knows whose answers they wrote down, so those give the others no cover.
+    """
+    given = [answer for answer in answers if answer.values]
+    if not _enough([answer for answer in given if not answer.scribed]):
+        given = [answer for answer in given if answer.scribed]
+    return given if _enough(given) else []
+
+
+def kept_apart(step: Step) -> Iterator[Step]:
+    """A name on any answer would tell who took part, so a step is unnamed as a whole."""
+    if not any(question.unnamed for question in step.questions):
+        yield step
+        return
+    personal = tuple(question for question in step.questions if question.kind in PERSONAL)
+    others = (question for question in step.questions if question not in personal)
+    yield replace(step, questions=tuple(replace(q, unnamed=q.kind != Kind.ALOUD) for q in others))
+    if personal:
+        script = _("This part is about you, so it goes with your name. You can skip it.")
+        yield Step(_("For you"), 2, script, personal)
+
+
+def _enough(answers: Sequence[Written]) -> bool:
+    return len({answer.participant for answer in answers}) >= CROWD
