@@ -1,28 +1,18 @@
-"""Decides whether a typed line raises a safeguarding concern."""
+"""Decides whether a typed line raises a safeguarding concern. It will miss some."""
 
-import re
 from collections.abc import Iterable
-from typing import Literal
 
-import msgspec
+from sessions_app.screening import letters
+from sessions_app.screening.engine import Finding, shipped
+from sessions_app.screening.phrases import Phrases
+from sessions_app.screening.reader import Passage
 
-_PHRASES = {
-    "self_harm": ("kill myself", "want to die", "cut myself", "kms", "quiero morir"),
-    "abuse": ("hits me", "me pega"),
-    "real": ("this is real",),
-}
-
-
-class Finding(msgspec.Struct, frozen=True):
-    kind: Literal["safety", "unkind"]
-    topic: str
-
-
-def _plain(text: str) -> str:
-    return " " + " ".join(re.findall(r"\w+", text.lower())) + " "
+__all__ = ["Finding", "Screen"]
 
 
 class Screen:
+    """`names` are real people's, and `characters` the story's. Threads may share one."""
+
     def __init__(
         self,
         names: Iterable[str] = (),
@@ -30,22 +20,26 @@ class Screen:
         safety_phrases: Iterable[str] = (),
         unkind_phrases: Iterable[str] = (),
     ) -> None:
-        self._names = {part for name in names for part in _plain(name).split()}
-        self._safety = [_plain(phrase) for phrase in safety_phrases]
-        self._unkind = [_plain(phrase) for phrase in unkind_phrases]
+        self._engine = shipped()
+        self._names = self._engine.reader.names(names, characters)
+        self._safety, self._unkind = Phrases(safety_phrases), Phrases(unkind_phrases)
 
     def check(self, text: str) -> Finding | None:
-        text = _plain(text)
-        words = set(text.split())
-        for topic, phrases in _PHRASES.items():
-            if any(f" {phrase} " in text for phrase in phrases):
-                return Finding("safety", topic)
-        if any(phrase in text for phrase in self._safety):
+        sentences = letters.sentences(text)
+        passages = list(self._engine.reader.passages(text, sentences, self._names))
+        finding = self._engine.judge(passages)
+        if finding and finding.kind == "safety":
+            return finding
+        if _has(self._safety, sentences, passages):
             return Finding("safety", "school")
-        if words & {"fuck", "fucking", "shit", "mierda"}:
-            return Finding("unkind", "swearing")
-        if words & self._names and words & {"stupid", "ugly", "loser", "idiot", "idiota"}:
-            return Finding("unkind", "insult")
-        if any(phrase in text for phrase in self._unkind):
+        if not finding and _has(self._unkind, sentences, passages):
             return Finding("unkind", "school")
-        return None
+        return finding
+
+
+def _has(phrases: Phrases, sentences: list[list[str]], passages: list[Passage]) -> bool:
+    """As typed, or as mended."""
+    return bool(phrases) and (
+        phrases.found_in(token for sentence in sentences for token in sentence)
+        or any(phrases.found_in(passage.words) for passage in passages)
+    )

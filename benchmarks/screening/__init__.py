@@ -1,0 +1,1 @@
+"""Trains and measures the safeguarding screen, on model-labelled lines."""
