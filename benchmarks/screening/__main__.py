@@ -16,7 +16,7 @@ FOLDS = 4
 
 
 def every_line() -> list[corpus.Line]:
-    paths = [*sorted(corpus.LINES.glob("train-*.tsv"))]
+    paths = sorted(corpus.LINES.glob("*.tsv"))
     return [line for path in paths for line in corpus.read(path)]
 
 

@@ -16,6 +16,8 @@ from sessions_app.screening.rulebook import DATA, Rulebook
 MODEL = DATA / "model.json"
 # Each passage is another chance of a false alarm, so a long text needs a higher score.
 CAUTION = 0.15
+# A piece of an unpunctuated text may join the halves of two thoughts.
+DOUBT = 0.2
 
 
 class Finding(msgspec.Struct, frozen=True):
@@ -41,8 +43,9 @@ class Engine:
         for passage in passages:
             features = phrase_features(passage)
             question = self._named if NAME in passage.words else self._unkind
-            safety = max(safety, self._safety.score(passage, features))
-            unkind = max(unkind, question.score(passage, features))
+            doubt = 0 if passage.whole else DOUBT
+            safety = max(safety, self._safety.score(passage, features) - doubt)
+            unkind = max(unkind, question.score(passage, features) - doubt)
         topic = _first("unkind", labels)
         # "Kill yourself" shares its words with a disclosure, so a faint score gives way.
         if safety > bar + (0.4 if topic or unkind > safety else 0):

@@ -12,14 +12,13 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_NOT_NAMES = _set(
-    "mr mrs ms mx miss dr sr sra srta jr de del la las los el al van von der da di the and"
-    " aunt uncle"
-)
+_TITLES = _set("mr mrs ms mx miss dr sr sra srta jr aunt uncle")
+_NOT_NAMES = _TITLES | _set("de del la las los el al van von der da di the and")
 # An everyday word is taken for a name between, or straight after, words like these.
 _OPENS = _set(", and but that think because so like honestly lol y pero que porque")
 _GOES_ON = _set(
-    "is was s smells reeks stinks sucks looks has should needs can you your es eres esta huele apesta"
+    "is was s smells reeks stinks sucks looks has should needs can you your es eres"
+    " esta huele apesta"
     " parece tiene da"
 )
 _TAKES_NAME = _set("hate hates likes stand mr mrs ms miss odio")

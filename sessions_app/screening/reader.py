@@ -19,6 +19,7 @@ class Passage(NamedTuple):
     words: list[str]
     classes: list[str]
     patterns: list[Pattern]
+    whole: bool = True
 
 
 class Reader:
@@ -48,7 +49,7 @@ class Reader:
             for start in range(0, len(words) - WINDOW // 3, WINDOW // 3):
                 piece = words[start : start + 2 * WINDOW // 3]
                 classes = [n for t in self._matcher.terms(piece) for _, m in t for n in m.classes]
-                yield Passage(piece, classes, [] if start else passage.patterns)
+                yield Passage(piece, classes, [] if start else passage.patterns, whole=False)
 
     def _read(self, words: list[str]) -> tuple[list[str], Passage]:
         terms = self._matcher.terms(words)
