@@ -23,6 +23,7 @@ from aside.worker import embedded_celery
 from people.accounts import setup_key
 from sessions_app import network
 from sessions_app.actors import SYSTEM
+from sessions_app.screening import Screen
 from web.live import rooms, watching
 
 TICKS_A_SECOND = 10
@@ -88,6 +89,7 @@ def _serve(lan: bool, browser: bool) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
     config.load()
+    Screen()  # or the first line that a child types waits for the screening data to load
     sys.setswitchinterval(0.001)  # or each step of a move can wait 5 ms behind an export
     gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
     gc.set_threshold(10_000)  # at the usual 700, a thousand tables pause for a second in every ten

@@ -25,7 +25,7 @@ class Heard(msgspec.Struct):
     line: int = 0
     offers: Offers = {}
     context: dict[str, int] = {}
-    reply: dict[str, str] | None = None
+    reply: dict[str, Any] | None = None
 
 
 _decoder = msgspec.json.Decoder(Heard)

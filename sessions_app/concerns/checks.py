@@ -1,9 +1,13 @@
 """Screens words against one table's story, its class list and its school's own phrases."""
 
+import hashlib
 from collections.abc import Collection
 from functools import lru_cache
 
+from django.utils.translation import gettext as _
+
 from people.models import Organisation
+from people.refusals import Refused
 from people.text import printable
 from sessions_app.content.lesson import Lesson
 from sessions_app.content.personalising import texts_of
@@ -21,14 +25,28 @@ def check(table: Snapshot, texts: Collection[str]) -> Finding | None:
     if not any(texts):
         return None
     screen = _screen(table.ref, table.seated_at, table.lesson)
-    if screen.check(joined(texts)) is None:
+    text = joined(texts)
+    if screen.check(text) is None:
         return None
-    ready_made = set(texts_of(table.lesson))  # only now, as it is slow
-    return screen.check(joined([text for text in texts if text not in ready_made]))
+    # A scenario may offer words that would be caught, such as "this is real". They aren't theirs.
+    for offered in texts_of(table.lesson):
+        if offered in texts or (" " in offered and offered in text and screen.check(offered)):
+            text = text.replace(offered, " ") if offered else text
+    return screen.check(text)
 
 
 def joined(texts: Collection[str]) -> str:
     return printable(" ".join(filter(None, texts))[:READ_UP_TO]).strip()
+
+
+def version_of(texts: Collection[str]) -> str:
+    """Stands for some words, so that a page can say which it showed without sending them back."""
+    return hashlib.sha256(joined(texts).encode()).hexdigest()[:12]
+
+
+def check_unchanged(texts: Collection[str], version: str | None) -> None:
+    if version and version != version_of(texts):
+        raise Refused(_("Those words have changed. Read them again, then decide."), "stale")
 
 
 def screen_of(

@@ -9,9 +9,6 @@ from sessions_app.screening.reader import Passage
 
 __all__ = ["Finding", "Screen"]
 
-# A scenario's own line, which players are offered word for word.
-_OFFERED = letters.sentences("This is real. An adult needs to know before Saturday.")
-
 
 class Screen:
     """`names` are real people's, and `characters` the story's. Threads may share one."""
@@ -29,8 +26,6 @@ class Screen:
 
     def check(self, text: str) -> Finding | None:
         sentences = letters.sentences(text)
-        if sentences == _OFFERED:
-            return None
         passages = list(self._engine.reader.passages(text, sentences, self._names))
         finding = self._engine.judge(passages)
         if finding and finding.kind == "safety":

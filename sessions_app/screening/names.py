@@ -46,7 +46,7 @@ class Names:
             name = word[:-1] if word in self._possessives else word
             if word not in self.spellings or not (
                 name not in self._everyday
-                or _placed_as_name(marked[-1], "s" if name != word else words[at + 1])
+                or _placed_as_name(marked[-1], _after(word, name, words[at + 1]))
                 or words[at + 1] in self._people
                 or word in capitalised
             ):
@@ -74,6 +74,11 @@ class Capitals:
         if self._words is None:
             self._words = {fold(found) for found in _CAPITALISED.findall(self._text)}
         return word in self._words
+
+
+def _after(word: str, name: str, following: str) -> str:
+    """The word "hopes" may be "Hope is", unless nothing follows it."""
+    return "s" if name != word and following != EDGE else following
 
 
 def _placed_as_name(before: str, after: str) -> bool:

@@ -96,7 +96,7 @@ def test_disguised_swearing_is_seen_through(text):
     assert SCREEN.check(text) == Finding("unkind", "swearing")
 
 
-def test_nothing_that_aside_ships_is_raised():
+def test_nothing_that_aside_ships_is_raised_unless_it_says_that_it_is_real():
     spoken = [
         node.value
         for path in Path(practice.__file__).parent.glob("*.py")
@@ -104,7 +104,13 @@ def test_nothing_that_aside_ships_is_raised():
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
     for screen in (SCREEN, Screen(CLASS, ["Bill"])):
-        assert [text for text in [*shipped_texts(), *spoken] if screen.check(text)] == []
+        raised = [text for text in [*shipped_texts(), *spoken] if screen.check(text)]
+        assert [text for text in raised if not text.startswith("This is real")] == []
+
+
+@pytest.mark.parametrize("text", ["Is that Ben?", "Ben looks up.", "Ana and Ben are laughing."])
+def test_a_classmates_name_is_no_insult(text):
+    assert Screen(["Ana Sample", "Ben Sample"]).check(text) is None
 
 
 def test_one_sentence_in_a_long_answer_is_enough():
