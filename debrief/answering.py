@@ -92,9 +92,11 @@ def _save(
             "This was changed on another screen, and that version was kept. Reload to see it."
         )
         raise Refused(message, "stale")
+    shown = answer.last_clean if answer.caught else answer.values
     answer.values, answer.revision = values, answer.revision + 1
     answer.saved_in = prompt.debrief.sitting
     concerns.screen(actor, session, answer)
+    answer.last_clean = shown if answer.caught and answer.table else []
     answer.save()
     auditing.record_change(actor, session)
     if not (session.is_live or answer.scribed):

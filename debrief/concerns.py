@@ -1,6 +1,7 @@
 """Answers that screening catches, and what a facilitator does about any answer."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from debrief.models import Answer, Debrief
 from people.models import Staff
 from sessions_app import auditing, fanout
 from sessions_app.access import run_session
-from sessions_app.actors import Actor, Player
+from sessions_app.actors import SYSTEM, Actor, Player
 from sessions_app.concerns import care, checks, intake
 from sessions_app.concerns.care import Care
 from sessions_app.log import store
@@ -19,23 +20,46 @@ from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Concern, Mode, Session
 from sessions_app.screening import Finding
 
+OVERLAP = 12  # characters in a row
+
 
 def screen(actor: Actor, session: Session, answer: Answer) -> None:
-    """Marks an answer that is about to be saved. Each version is judged by itself."""
+    """Marks an answer that is about to be saved."""
     finding, text = _check(session, answer, answer.values), checks.joined(answer.values)
-    concern = _concern_of(session, answer) if finding or answer.caught else None
-    if finding and concern and concern.cleared:  # only what is new since then can catch it again
-        rest = text
-        for version in concern.versions:
-            rest = rest.replace(version, " ")
-        finding = _check(session, answer, [rest])
-    answer.caught = finding.kind if finding else ""
+    was_caught, answer.caught = answer.caught, ""
+    raised = list(session.concerns.filter(answer=answer.pk)) if finding or was_caught else []
+    cleared = [each.cleared for each in raised if each.cleared and each.cleared in text]
     if finding:
-        _raise_about(actor, session, answer, finding, text)
-    elif concern and text.startswith(tuple(concern.versions[-1:])):
-        # It was caught half typed, so its reader should see how it went on.
-        concern.versions = intake.with_version(concern.versions, text)
-        concern.save(update_fields=["versions"])
+        # Words that were let through can't hide it again, but what is added may make them real.
+        fresh = _check(session, answer, [text.replace(cleared[0], " ")]) if cleared else finding
+        answer.caught = fresh.kind if fresh else ""
+        if fresh or finding.kind == "safety":
+            again = bool(fresh and not was_caught)
+            _raise_about(actor, session, answer, fresh or finding, text, again=again)
+        return
+    key = _key(answer, _writers(actor, session, answer)) if raised else ""
+    for concern in (each for each in raised if each.key == key):  # not a tablemate's
+        if (
+            concern.kind == Concern.Kind.SAFETY
+            and not cleared
+            and _overlaps(text, concern.versions)
+        ):
+            answer.caught = concern.kind  # what is left of it, half deleted, is no less private
+        if answer.caught or text.startswith(tuple(concern.versions[-1:])):
+            _add_quietly(concern, text)
+
+
+def _overlaps(text: str, versions: Sequence[str]) -> bool:
+    pieces = (text[at : at + OVERLAP] for at in range(max(len(text) - OVERLAP, 0) + 1))
+    return any(piece and piece in version for piece in pieces for version in versions)
+
+
+def _add_quietly(concern: Concern, text: str) -> None:
+    """So that its reader sees how the words went on, with no second alarm."""
+    versions = intake.with_version(concern.versions, text)
+    if versions != concern.versions and len(versions) <= intake.MOST_VERSIONS:
+        concern.versions, concern.revision = versions, concern.revision + 1
+        concern.save(update_fields=["versions", "revision"])
 
 
 def check_refused(
@@ -59,6 +83,7 @@ def hide_answer(actor: Actor, session_id: UUID, answer_id: UUID) -> None:
     session, answer = _get(actor, session_id, answer_id)
     if not answer.hidden:
         _set(actor, session, answer, hidden=True, caught=answer.caught)
+        session.concerns.filter(answer=answer_id).update(cleared="")
         Debrief.objects.filter(session=session, projected__answer=str(answer_id)).update(
             projected=None
         )
@@ -66,12 +91,15 @@ def hide_answer(actor: Actor, session_id: UUID, answer_id: UUID) -> None:
 
 
 @transaction.atomic
-def show_answer(actor: Actor, session_id: UUID, answer_id: UUID) -> None:
+def show_answer(
+    actor: Actor, session_id: UUID, answer_id: UUID, version: str | None = None
+) -> None:
     """Brings back one that was hidden or caught. Any concern is still to be closed."""
     session, answer = _get(actor, session_id, answer_id)
     if answer.hidden or answer.caught:
+        checks.check_unchanged(answer.values, version)
         _set(actor, session, answer, hidden=False, caught="")
-        session.concerns.filter(key=_key(answer)).update(cleared=True)
+        session.concerns.filter(answer=answer_id).update(cleared=checks.joined(answer.values))
 
 
 @transaction.atomic
@@ -83,13 +111,20 @@ def flag(actor: Staff, session_id: UUID, answer_id: UUID) -> Concern:
     return _raise_about(actor, session, answer, finding, text, by=actor)
 
 
+def mark_traced(concern: Concern) -> None:
+    if concern.session and concern.answer:
+        Answer.objects.filter(pk=concern.answer).update(traced=True)
+        auditing.record_change(SYSTEM, concern.session)
+        fanout.announce(concern.session.pk)
+
+
 def _get(actor: Actor, session_id: UUID, answer_id: UUID) -> tuple[Session, Answer]:
     session = run_session(actor, session_id)
     return session, get_object_or_404(Answer, pk=answer_id, prompt__debrief__session=session)
 
 
 def _set(actor: Actor, session: Session, answer: Answer, *, hidden: bool, caught: str) -> None:
-    answer.hidden, answer.caught = hidden, caught
+    answer.hidden, answer.caught, answer.last_clean = hidden, caught, []
     answer.revision += answer.table_id is not None  # so that every tablemate's box follows
     answer.save()
     auditing.record_change(actor, session)
@@ -107,42 +142,36 @@ def _table_of(session: Session, answer: Answer) -> Snapshot:
     return store.read(TableRef.of(table) if table else store.tables_of(session)[0])
 
 
-def _key(answer: Answer) -> str:
-    whose = f"{answer.participant_id}:{answer.table_id}:{answer.scribed:d}:{answer.sitting}"
-    return f"answer:{answer.prompt_id}:{whose}"
+def _writers(actor: Actor, session: Session, answer: Answer) -> list[int]:
+    if answer.participant_id:
+        return [answer.participant_id]
+    if isinstance(actor, Player) and session.mode == Mode.EACH:
+        return [actor.participant_id]
+    return [person.pk for person in answer.table.members.all()] if answer.table else []
 
 
-def _concern_of(session: Session, answer: Answer) -> Concern | None:
-    return session.concerns.filter(key=_key(answer)).first()
+def _key(answer: Answer, writers: list[int]) -> str:
+    """A table's answer may have several typists, and each one's words are their own concern."""
+    whose = f"{writers[0] if len(writers) == 1 else ''}:{answer.table_id}:{answer.scribed:d}"
+    return f"answer:{answer.prompt_id}:{answer.sitting}:{whose}"
 
 
 def _raise_about(
-    actor: Actor,
-    session: Session,
-    answer: Answer,
-    finding: Finding,
-    text: str,
-    by: Staff | None = None,
+    actor: Actor, session: Session, answer: Answer, finding: Finding, text: str, **more: Any
 ) -> Concern:
-    prompt, naming, who = answer.prompt, Concern.Naming.NAMED, []
-    if answer.participant_id:
-        who = [answer.participant_id]
-        if prompt.unnamed:
-            naming = Concern.Naming.UNNAMED if prompt.traceable else Concern.Naming.NEVER
-    elif isinstance(actor, Player) and session.mode == Mode.EACH:
-        who = [actor.participant_id]
-    elif answer.table:
-        who = [person.pk for person in answer.table.members.all()]
+    prompt, naming, who = answer.prompt, Concern.Naming.NAMED, _writers(actor, session, answer)
+    if prompt.unnamed and answer.participant_id and not answer.traced:
+        naming = Concern.Naming.UNNAMED if prompt.traceable else Concern.Naming.NEVER
     return intake.raise_concern(
         session,
-        _key(answer),
+        _key(answer, who),
         finding.kind,
         text,
         who,
-        by=by,
         topic=finding.topic,
         naming=naming,
         table=answer.table.number if answer.table else None,
         prompt=prompt.pk,
         answer=answer.pk,
+        **more,
     )

@@ -63,7 +63,8 @@ def meaning(choice: str) -> str:
         _("It’s perfect, or it’s ruined"), _("The worst will happen"),
         _("I know what they think"), _("I know how it will go"), _("Always, never, everyone"),
         _("I’m an idiot; they’re mean"), _("I must; they ought to"), _("I feel it, so it’s true"),
-        _("It’s all about me"), _("Only the bad part counts"), _("Some worries are accurate"),
+        _("It’s all about me"), _("Only the bad part counts"),
+        _("Some worries are accurate. If this is real for you, tap Talk to someone."),
     )  # fmt: skip
     return str(dict(zip(usual_choices(Kind.TRAPS), plain, strict=True)).get(choice, ""))
 

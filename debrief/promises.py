@@ -4,7 +4,7 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from debrief.kinds import PERSONAL, Kind
+from debrief.kinds import PERSONAL, PICKED, Kind
 from debrief.models import Debrief
 from debrief.views import PromptView
 
@@ -36,12 +36,14 @@ def promise(prompt: PromptView, whose: Writer) -> str:
             if prompt.traceable
             else _("Your name is never shown with this.")
         )
-        readers = _(
-            "If three or more of you answer, your facilitator reads them all together, and may "
-            "show them to the room and to other staff. If fewer do, they aren’t shown. "
-            "To be sure of being heard, use Talk to someone."
+        rule = _(
+            "Answers are shown only if three or more of you answer. Then staff read them, and the "
+            "room may see them."
         )
-        return f"{no_name} {readers}"
+        heard = (
+            "" if prompt.kind in PICKED else _("To be sure of being heard, use Talk to someone.")
+        )
+        return f"{no_name} {rule} {heard}"
     if prompt.kind in (Kind.COMFORT, Kind.FOLLOW_UP):
         return _(
             "Your facilitator sees this with your name, and it goes in their report. "

@@ -51,6 +51,12 @@ class Written(NamedTuple):
     unnamed: bool
     hidden: bool
     caught: str
+    traced: bool
+    last_clean: list[str]
+
+    @property
+    def known(self) -> bool:
+        return self.scribed or self.traced
 
     @property
     def showing(self) -> bool:
@@ -124,7 +130,7 @@ def _written(session_id: UUID) -> QuerySet[Any, Any]:
     return Answer.objects.filter(prompt__debrief__session=session_id).order_by(*order).values_list(
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",
-        ExpressionWrapper(IS_UNNAMED, BooleanField()), "hidden", "caught",
+        ExpressionWrapper(IS_UNNAMED, BooleanField()), "hidden", "caught", "traced", "last_clean",
     )  # fmt: skip
 
 
@@ -183,7 +189,7 @@ def for_student(
 ) -> DebriefView:
     """The prompts reached so far, as their table has them, with their own and its answers."""
     mine = [
-        row if row.showing or row.participant else row._replace(values=[])  # from tablemates
+        row if row.participant or row.showing else _for_tablemates(row)
         for row in responses.written
         if not row.scribed
         and row.sitting == outline.sitting
@@ -202,6 +208,11 @@ def for_student(
     tries = [each for each in outline.last_tries if each.participant in (participant, None)]
     narrowed = replace(outline, phases=phases, last_tries=tries, redirect="", projected=None)
     return _refilled(narrowed, filled, {each for each in responses.ready if each[1] == participant})
+
+
+def _for_tablemates(row: Written) -> Written:
+    """As it was before it was caught, so that nobody can tell, or loses the table's work."""
+    return row._replace(values=[] if row.hidden else row.last_clean, caught="")
 
 
 def _refilled(
@@ -225,7 +236,7 @@ def _answer(prompt: PromptView, row: Written) -> AnswerView:
     text = kinds.as_text(prompt.kind, prompt.choices, row.values)
     return AnswerView(
         row.id, row.values, text, row.participant, row.name, row.table, row.scribed,
-        revision=row.revision,
+        revision=row.revision, caught=row.caught,
     )  # fmt: skip
 
 

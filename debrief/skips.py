@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from debrief.models import Prompt
@@ -16,12 +17,13 @@ from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Stage
 
-RECENT = 5
+RECENT = 8
 
 
 class LineInView(Struct, frozen=True):
     line: int
     text: str
+    hidden: bool = False
 
 
 def lines_in_view(actor: Actor, ref: TableRef) -> list[LineInView]:
@@ -36,7 +38,12 @@ def lines_in_view(actor: Actor, ref: TableRef) -> list[LineInView]:
         written = set(texts_of(table.lesson))
         showing = (line for line in reversed([*table.words]) if line not in table.hidden)
         lines = [line for line in showing if set(table.words[line].values()) - written][:RECENT]
-    return [LineInView(line, table.typed_at(line)) for line in lines]
+    # An upset child skips first, and asks for help afterwards.
+    gone = sorted(table.withheld - table.caught)[-1:]
+    return [
+        *(LineInView(line, _("The line that was last skipped or hidden"), True) for line in gone),
+        *(LineInView(line, table.typed_at(line)) for line in lines),
+    ]
 
 
 @transaction.atomic

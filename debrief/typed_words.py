@@ -13,7 +13,7 @@ from debrief.views import PromptView
 from people.models import Action, Staff
 from sessions_app import auditing
 from sessions_app.access import run_session
-from sessions_app.concerns import intake
+from sessions_app.concerns import checks, intake
 from sessions_app.content.personalising import texts_of
 from sessions_app.log import authors, skimming, store
 from sessions_app.log.snapshot import Snapshot, TableRef
@@ -28,6 +28,7 @@ class Typed(Struct, frozen=True):
     who: str
     text: str
     state: State
+    version: str  # send it to bring them back, and that is refused if they have changed
     part: str = ""
     table: int | None = None
     line: int | None = None
@@ -81,6 +82,7 @@ def _tables(session: Session, concerns: dict[object, UUID]) -> Iterator[Section]
                 or (entry.staff.name if entry.staff else ""),
                 " · ".join(entry.words.values()),
                 "undone" if entry.number in undone else _state(table, entry.number),
+                checks.version_of(entry.words.values()),
                 session.lesson.names.get(entry.seat, ""),
                 row.number,
                 entry.number,
@@ -109,6 +111,7 @@ def _questions(session: Session, concerns: dict[object, UUID]) -> Iterator[Secti
                 view.author,
                 view.text,
                 "caught" if row.caught else "hidden" if row.hidden else "showing",
+                checks.version_of(row.values),
                 _("scribed") if view.scribed else "",
                 answer=row.id,
                 concern=concerns.get(row.id),

@@ -16,7 +16,7 @@ class Written(Protocol):
     @property
     def participant(self) -> int | None: ...
     @property
-    def scribed(self) -> bool: ...
+    def known(self) -> bool: ...
     @property
     def values(self) -> list[str]: ...
 
@@ -27,11 +27,11 @@ Row = TypeVar("Row", bound=Written)
 def crowd(answers: Sequence[Row]) -> list[Row]:
     """Those of a question's unnamed answers that may be shown, once they are collected.
 
-    A scribe knows whose answers they wrote down, so those give the others no cover.
+    One whose writer is known, having been scribed or looked up, gives the others no cover.
     """
     given = [answer for answer in answers if answer.values]
-    if not _enough([answer for answer in given if not answer.scribed]):
-        given = [answer for answer in given if answer.scribed]
+    if not _enough([answer for answer in given if not answer.known]):
+        given = [answer for answer in given if answer.known]
     return given if _enough(given) else []
 
 

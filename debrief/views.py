@@ -23,6 +23,7 @@ class AnswerView(Struct, frozen=True):
     scribed: bool = False
     unnamed: bool = False
     revision: int = 0
+    caught: str = ""  # the kind of concern that it raised; only its own writer is given one
 
     @property
     def author(self) -> str:

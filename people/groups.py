@@ -180,7 +180,7 @@ def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
 
 
 def _forget_if_unused(student: Student) -> None:
-    """A student in no group would be out of everyone's sight; only past sessions keep one."""
-    if not student.groups.exists():
+    """A student in no group would be out of everyone's sight; only their records keep one."""
+    if not (student.groups.exists() or student.concerns.exists()):
         with suppress(ProtectedError):
             student.delete()

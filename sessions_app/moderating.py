@@ -13,6 +13,7 @@ from people.text import clean_text
 from sessions_app import auditing, fanout
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
+from sessions_app.concerns import checks
 from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft
 from sessions_app.log.snapshot import TableRef
@@ -35,7 +36,7 @@ def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
 
 
 @transaction.atomic
-def show_line(actor: Actor, ref: TableRef, line: int) -> None:
+def show_line(actor: Actor, ref: TableRef, line: int, version: str | None = None) -> None:
     """Brings back words that were hidden, skipped or caught. Any concern is still to be closed."""
     session, table = run_session(actor, ref.session_id), store.read(ref)
     if line not in table.words.keys() | table.hidden:
@@ -43,6 +44,7 @@ def show_line(actor: Actor, ref: TableRef, line: int) -> None:
     if line in table.erased:
         raise Refused(_("Those words have been erased."), "erased")
     if line in table.hidden:
+        checks.check_unchanged(store.entry_at(table.table_id, line).words.values(), version)
         auditing.record_change(actor, session)
         restore(actor, ref, line)
 

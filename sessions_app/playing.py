@@ -1,6 +1,6 @@
 """Moves at a live table: made by people, made by the clock, and taken back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -40,11 +40,13 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
     """Sending the same `request_id` again changes nothing, so a client may always retry."""
     settle_overdue(ref)
     write = partial(_draft, actor, data)
-    try:
+
+    def typed(table: Snapshot) -> tuple[str, Collection[str]]:
+        move = table.game.parse(data)
+        return move.by, move.words.values()
+
+    with lines.heard_even_if_refused(actor, ref, typed):
         return store.append(ref, actor, write, request_id, stages.debrief_if_all_finished)
-    except Refused as refusal:
-        lines.check_refused(actor, ref, data, refusal)
-        raise
 
 
 def make_together(moves: Mapping[Key, Sent]) -> list[Key]:

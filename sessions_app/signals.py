@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet, UUIDField
 
-from people.models import Staff
 from people.prepared import prepared
+from sessions_app.actors import Actor
 from sessions_app.log import store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import LIVE, Concern, Device, Participant, Session
@@ -18,7 +18,7 @@ def concerns_waiting(session_id: UUID) -> int:
     return len(_concerns(session_id))
 
 
-def calling(actor: Staff, besides: UUID | None = None) -> UUID | None:
+def calling(actor: Actor, besides: UUID | None = None) -> UUID | None:
     """One of their sessions where a table has signalled, or a student is out or waiting."""
     theirs = Session.objects.visible_to(actor).filter(stage__in=LIVE)
     live = (theirs.exclude(pk=besides) if besides else theirs).values("pk")

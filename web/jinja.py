@@ -17,6 +17,7 @@ from debrief.models import Debrief
 from debrief.tallying import describe_mean
 from records.safeguarding.escalation import has_lead
 from sessions_app import codes, wording
+from sessions_app.concerns import care
 from web.constant_calls import ConstantCalls
 from web.live.drawing import drawn
 from web.navigation import menu_for
@@ -35,7 +36,9 @@ def environment(**options: Any) -> Environment:
     )
     env.globals.update(_=_gettext)
     env.globals.update(static=cache(static), url=_url, get_messages=get_messages, wording=wording)
-    env.globals.update(menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead)
+    env.globals.update(
+        menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead, care=care
+    )
     env.globals.update(
         kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
     )

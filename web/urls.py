@@ -45,6 +45,7 @@ urlpatterns = [
     path("signal/", concerns.signal, name="signal"),
     path("concerns/", concerns.concern_list, name="concerns"),
     path("concerns/<uuid:concern_id>/", concerns.concern, name="concern"),
+    path("pair/signal/", concerns.paired_signal, name="paired-signal"),
     path("pair/concerns/", concerns.paired_list, name="paired-concerns"),
     path("pair/concerns/<uuid:concern_id>/", concerns.paired_concern, name="paired-concern"),
     path("calendar/", calendar.week, name="calendar"),

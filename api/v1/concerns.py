@@ -35,9 +35,9 @@ class ConcernSerializer(serializers.ModelSerializer[Concern]):
     class Meta:
         model = Concern
         fields = [
-            "id", "kind", "topic", "text", "quoted", "students", "naming", "session", "table",
-            "line", "prompt", "revision", "raised_at", "unread_since", "handled", "passed_at",
-            "closed_at",
+            "id", "kind", "topic", "text", "quoted", "students", "one_erased", "naming", "session",
+            "table", "line", "prompt", "revision", "raised_at", "unread_since", "handled",
+            "passed_at", "closed_at",
         ]  # fmt: skip
 
 
@@ -48,12 +48,13 @@ class ConcernStepSerializer(serializers.ModelSerializer[ConcernStep]):
 
 
 class OpenedConcernSerializer(ConcernSerializer):
+    writers = AuthorSerializer(many=True, help_text="The quoted line is from one of these.")
     steps = ConcernStepSerializer(many=True)
     about = serializers.SerializerMethodField()
     say = serializers.SerializerMethodField()
 
     class Meta(ConcernSerializer.Meta):
-        fields = [*ConcernSerializer.Meta.fields, "about", "say", "steps"]
+        fields = [*ConcernSerializer.Meta.fields, "writers", "about", "say", "steps"]
 
     @extend_schema_field(shape(concerns.Context, "Concern"))
     def get_about(self, concern: Concern) -> Any:
@@ -75,7 +76,7 @@ class TalkSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(default="", allow_blank=True)
     line = serializers.IntegerField(required=False, help_text="A line that worried the student.")
     table = serializers.IntegerField(
-        default=1, min_value=1, max_value=999, help_text="A student's is always their own."
+        required=False, min_value=1, max_value=999, help_text="A student's is always their own."
     )
     participant = serializers.IntegerField(
         source="participant_id", required=False, help_text="Who is asking, on a shared device."

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,6 +17,7 @@ from sessions_app.concerns import lines
 from sessions_app.log.snapshot import TableRef
 
 DONE = {204: None}
+VERSION = OpenApiParameter("version", description="As `typed/` gave it. A stale one is refused.")
 
 
 class TypedList(APIView):
@@ -27,10 +28,12 @@ class TypedList(APIView):
 
 
 class HiddenLine(APIView):
-    @extend_schema(responses=DONE)
+    @extend_schema(parameters=[VERSION], responses=DONE)
     def delete(self, request: Request, session_id: UUID, number: int, line: int) -> Response:
         """Bring back a line that was hidden, skipped or held back."""
-        moderating.show_line(staff(request), TableRef(session_id, number), line)
+        moderating.show_line(
+            staff(request), TableRef(session_id, number), line, request.query_params.get("version")
+        )
         return Response(status=204)
 
 
@@ -49,10 +52,12 @@ class HiddenAnswer(APIView):
         answers.hide_answer(staff(request), session_id, answer_id)
         return Response(status=204)
 
-    @extend_schema(responses=DONE)
+    @extend_schema(parameters=[VERSION], responses=DONE)
     def delete(self, request: Request, session_id: UUID, answer_id: UUID) -> Response:
         """Bring it back."""
-        answers.show_answer(staff(request), session_id, answer_id)
+        answers.show_answer(
+            staff(request), session_id, answer_id, request.query_params.get("version")
+        )
         return Response(status=204)
 
 

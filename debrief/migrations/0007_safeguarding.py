@@ -39,6 +39,16 @@ class Migration(migrations.Migration):
             name='traceable',
             field=models.BooleanField(default=True),
         ),
+        migrations.AddField(
+            model_name='answer',
+            name='traced',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name='answer',
+            name='last_clean',
+            field=models.JSONField(blank=True, default=list),
+        ),
         migrations.RunPython(keep_the_old_promise, migrations.RunPython.noop),
         migrations.RunPython(take_back_files, migrations.RunPython.noop),
     ]

@@ -105,6 +105,10 @@ class Answer(models.Model):
     revision = models.PositiveIntegerField(default=0)
     hidden = models.BooleanField(default=False)  # by the facilitator, through any later edit
     caught = models.CharField(max_length=10, blank=True)  # the kind of concern that it raises now
+    last_clean = models.JSONField(
+        default=list, blank=True
+    )  # what tablemates see while it is caught
+    traced = models.BooleanField(default=False)  # unnamed, but its writer has been looked up
 
     objects = AnswerQuerySet.as_manager()
 

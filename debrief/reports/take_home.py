@@ -11,7 +11,7 @@ from debrief.kinds import SCALES, Kind
 from debrief.moments.shapes import Quote
 from debrief.reports import unnaming
 from debrief.reports.building import Person, Report, build_report
-from debrief.reports.document import Block, Document, Heading, NewPage, Quotes, Text
+from debrief.reports.document import Block, Document, Heading, NewPage, Text
 from debrief.reports.session import shortened
 from people.models import Staff
 from sessions_app.access import get_session
@@ -76,21 +76,20 @@ def _story(
     yield Text(report.summary)
     if parts := dict.fromkeys(names[role] for spell in person.spells() for role in spell[1]):
         yield Text(_("You played %s. That was a part, and it isn’t you.") % mask(", ".join(parts)))
-    scenes = [
-        Quote("scene", quote.label, shortened(mask(quote.text), QUESTION_CHARACTERS))
+    scenes = (
+        quote.text
         for table in report.tables
         if person.table and table.number == person.table.number
         for passage in table.transcript
         for quote in passage.quotes
         if quote.kind == "scene" and quote.text and quote.text in written
-    ]
-    lines = [
-        Quote(quote.kind, _("You wrote"), shortened(mask(quote.text)), quote.role)
-        for quote in own[-MOST_LINES:]
-    ]
-    if quotes := lines or scenes[:1]:
+    )
+    if own:
+        yield Heading(_("What you wrote in the game"), 2)
+        yield from (Text(shortened(mask(quote.text))) for quote in own[-MOST_LINES:])
+    elif scene := next(scenes, None):
         yield Heading(_("From the story"), 2)
-        yield Quotes(quotes)
+        yield Text(shortened(mask(scene), ANSWER_CHARACTERS))
 
 
 def _debrief(report: Report, person: Person, mask: unnaming.Mask) -> Iterator[Block]:

@@ -14,6 +14,7 @@ class Notice(models.Model):
         ERASURE = "erasure", _("opened a request to erase a client of yours")
         EMERGENCY = "emergency", _("took emergency access to a client of yours")
         ERASED = "erased", _("erased a client of yours")
+        CONCERN = "concern", _("erased a student, and with them a concern that was still open")
         RECOVERY = "recovery", _("made a link that sets your password")
         SECOND_FACTOR = "second_factor", _("removed your second factor")
         GAVE = "gave", _("transferred your groups to someone else")

@@ -16,7 +16,7 @@ from sessions_app import fanout, moderating
 from sessions_app.actors import SYSTEM
 from sessions_app.log import authors, store
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Concern, Entry, Session
+from sessions_app.models import Entry, Session
 
 
 def erase_lines(entries: Iterable[Entry]) -> None:
@@ -28,18 +28,6 @@ def erase_lines(entries: Iterable[Entry]) -> None:
     for ref, erased in by_table.items():
         Entry.objects.bulk_update(erased, ["words"], batch_size=200)
         moderating.conceal(SYSTEM, ref, [e.number for e in erased if e.move], erased=True)
-
-
-def erase_copies(session: Session, entries: Iterable[Entry]) -> None:
-    """From other students' concerns, where one of those lines worried them."""
-    lines = {(entry.table.number, entry.number) for entry in entries}
-    sessions = [session]
-    while sequel := getattr(sessions[-1], "sequel", None):  # a later day can point to the line
-        sessions.append(sequel)
-    for concern in Concern.objects.filter(session__in=sessions).exclude(quoted=""):
-        if (concern.table, concern.line) in lines:
-            concern.quoted = _("(erased)")
-            concern.save(update_fields=["quoted"])
 
 
 def erase_all_words(session: Session) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief import withdrawing
@@ -67,8 +69,11 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
         Sitting.objects.filter(group__in=groups, held_by=None, ended=True).update(held_by=giver)
         giver.clients.update(therapist=taker)
     sessions.filter(stage=Stage.ENDED, held_by=None).update(held_by=giver)
-    Concern.objects.filter(session__in=sessions).update(owner=taker)
     sessions.update(facilitator=taker)
+    raised = Concern.objects.filter(session__in=sessions)
+    raised.update(owner=taker)
+    unread_since = Coalesce("unread_since", Value(timezone.now()))
+    raised.filter(closed_at=None).update(handled=False, unread_since=unread_since)
     groups.update(facilitator=taker)
     _disconnect(sessions)
     withdrawing.withdraw(giver.exports.all())

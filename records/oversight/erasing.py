@@ -27,10 +27,11 @@ from records.models import (
 from records.oversight import clearing, finding, requesting, scrubbing
 from records.oversight.mentions import Mention, find_mentions
 from records.oversight.requesting import Kind
+from records.safeguarding import erasure
 from sessions_app.actors import SYSTEM
 from sessions_app.log import authors, store
 from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import Concern, LessonCopy, Participant, Session
+from sessions_app.models import LessonCopy, Participant, Session
 
 # Every relation that leads back to a student, and how an erasure deals with it.
 # A test fails when the models have one that is not here.
@@ -44,7 +45,8 @@ RELATIONS = {
     "sessions_app.Device.participant": "cascade",
     "sessions_app.Seat.participant": "cascade",
     "sessions_app.Entry.participant": "its words are erased, and the move stands",
-    "sessions_app.Concern_students.student": "the whole concern is deleted",
+    "sessions_app.Concern_students.student": "deleted, unless it is open and may be another's",
+    "sessions_app.Concern_writers.student": "the line that it quotes is erased",
     "debrief.Answer.participant": "cascade",
     "debrief.Phase_ready.participant": "cascade",
     "records.Client.student": "deleted",
@@ -73,7 +75,12 @@ def plan(actor: Staff, request_id: UUID) -> Plan:
     listed = Participant.objects.filter(student__in=students)
     # Not unnamed answers or concerns, where even a count would tell too much.
     named = Answer.objects.attributed().filter(participant__in=listed)
-    lines = [spoken.alone for each in listed for spoken in authors.spoken_by(each)]
+    lines = [
+        spoken.alone
+        for each in listed
+        for spoken in authors.spoken_by(each)
+        if not spoken.entry.caught
+    ]
     counts = {
         _("Sessions"): listed.count(),
         _("Lines"): lines.count(True),
@@ -123,7 +130,7 @@ def erase(
         _forget_requests(students)
         delete_files(Client.objects.filter(student__in=students))
         FollowUp.objects.filter(student__in=students).delete()
-        Concern.objects.filter(students__in=students).delete()
+        erasure.forget(actor, students)
         delete_students(Student.objects.filter(pk__in=[student.pk for student in students]))
         for session in sessions:
             Debrief.objects.filter(session=session).update(projected=None)
@@ -168,12 +175,10 @@ def _is_held(students: list[Student]) -> bool:
 def _leave_session(person: Participant) -> None:
     session, others = person.session, person.session.participants.exclude(pk=person.pk)
     if others.filter(absent=False).exists() or person.absent:
-        entries = [spoken.entry for spoken in authors.spoken_by(person)]
-        clearing.erase_lines(entries)
-        clearing.erase_copies(session, entries)
+        clearing.erase_lines(spoken.entry for spoken in authors.spoken_by(person))
     else:  # with nobody else there, every word is about them
         clearing.erase_all_words(session)
-        session.concerns.all().delete()
+        session.concerns.filter(students=None, writers=None).delete()
     if person.table and not others.filter(table=person.table).exists():
         person.table.answers.all().delete()
     person.delete()

@@ -72,11 +72,9 @@ class _Search:
                 ("reason",),
             ),
         ]
-        concerns = Concern.objects.filter(
-            Q(students__in=self.others) | Q(session__group=group)
-        ).exclude(students__in=self.students)
+        concerns = Concern.objects.filter(Q(students__in=self.others) | Q(session__group=group))
         private += [
-            (concerns.distinct(), ("versions", "quoted")),
+            (concerns.distinct(), ("versions", "quoted", "cleared")),
             (ConcernStep.objects.filter(concern__in=concerns), ("note",)),
         ]
         if group.is_therapy:
@@ -104,6 +102,7 @@ class _Search:
         attributed = set(answers.attributed().values_list("pk", flat=True))
         for answer in answers.exclude(prompt__kind__in=kinds.PICKED).order_by("pk"):
             yield from self._in(answer, "values", where, ids, private=answer.pk not in attributed)
+            yield from self._in(answer, "last_clean", where, ids, private=True)
         for revision in Revision.objects.filter(session=session).defer("content"):
             for field in ("title", "note", "comment"):
                 yield from self._in(revision, field, where, [])

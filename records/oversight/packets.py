@@ -133,10 +133,12 @@ class _Builder:
 
     def _in_role(self, person: Participant) -> Iterator[Block]:
         quotes, names = [], person.session.lesson.names
+        raised = set(person.session.concerns.values_list("table", "line"))
         for entry, alone, typed in authors.spoken_by(person):
             table = store.read(TableRef.of(entry.table))
-            if entry.caught and entry.number not in table.words:
-                continue  # even a count would tell a parent that there is a concern
+            private = entry.number in table.hidden and (entry.table.number, entry.number) in raised
+            if private or entry.number not in table.words:
+                continue  # undone, or in a concern, which even a count would tell a parent of
             if not alone:
                 self._withhold(_("Lines in a game"), _("Another student may have said them."))
             elif entry.number in table.hidden:

@@ -197,7 +197,12 @@ def _delete_file(client: Client) -> None:
 def _tidy(organisation: Organisation) -> None:
     """A student with nothing left is deleted too."""
     unlisted = organisation.students.filter(
-        groups=None, participations=None, clients=None, follow_ups=None, concerns=None
+        groups=None,
+        participations=None,
+        clients=None,
+        follow_ups=None,
+        concerns=None,
+        quoted_in=None,
     )
     erasing.delete_students(unlisted.exclude(pk__in=held_students()))
     LessonCopy.objects.filter(sessions=None).delete()

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Case, QuerySet, When
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from debrief.models import Answer, Prompt
@@ -19,7 +18,7 @@ from records.safeguarding import escalation
 from sessions_app.access import lock_session
 from sessions_app.actors import Paired
 from sessions_app.concerns import checks, intake
-from sessions_app.log import authors, store
+from sessions_app.log import store
 from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.models import Concern, ConcernStep
 from sessions_app.models.concern import WAITS_FOR_OWNER
@@ -34,7 +33,6 @@ class Context(Struct, frozen=True):
     part: str = ""
     scene: str = ""
     question: str = ""
-    writer: str = ""  # of a line that worried someone else
 
 
 def concerns_of(actor: Reader) -> QuerySet[Concern]:
@@ -64,22 +62,19 @@ def record_reading(actor: Staff, listed: Collection[Concern]) -> None:
 @transaction.atomic
 def read(actor: Reader, concern_id: UUID) -> Concern:
     concern, staff = locked(actor, concern_id)
-    as_owner = is_owner(actor, concern) and concern.unread_since is not None
-    as_lead = is_lead(actor, concern) and not concern.lead_read
-    if as_owner:
+    unread = is_owner(actor, concern) and concern.unread_since is not None
+    if unread:
         concern.unread_since = None
-    if as_owner or as_lead:
-        concern.lead_read |= as_lead
-        concern.save()
+        concern.save(update_fields=["unread_since"])
+    if unread or not concern.steps.filter(staff=staff).exists():
         concern.steps.create(staff=staff, action=ConcernStep.Action.READ)
-        intake.signal(concern)
     intake.record(staff, Action.CONCERN_READ, concern)
     return concern
 
 
 def locked(actor: Reader, concern_id: UUID) -> tuple[Concern, Staff]:
     """With whom to record as acting. Its session is locked first, as it is when words arrive."""
-    found = get_object_or_404(concerns_of(actor), pk=concern_id)
+    found = get_object_or_404(Concern.objects.visible_to(actor), pk=concern_id)
     if found.session_id:
         lock_session(found.session_id)
     rows = Concern.objects.select_for_update(of=["self"]).select_related("session__group", "owner")
@@ -109,19 +104,14 @@ def context_of(concern: Concern) -> Context:
 
 def _in_play(concern: Concern, table: Snapshot, line: int) -> Context:
     entry = store.entry_at(table.table_id, line)
-    part, writer = table.lesson.names.get(entry.seat, ""), ""
-    if concern.quoted:
-        played = entry.table.session
-        ((_entry, who),) = authors.speakers(played, [entry])
-        people = played.participants.filter(pk__in=who).values_list("student__name", flat=True)
-        writer = _(" or ").join(people)
+    part = table.lesson.names.get(entry.seat, "")
     scenes = [start for start in table.scene_lines if start < line]
     in_a_scene = scenes and line not in table.scene_lines and scenes[-1] not in table.hidden
     scene = table.typed_at(scenes[-1]) if in_a_scene else ""
     stands = line in table.words.keys() | table.hidden and line not in table.erased
     if not (stands and (concern.quoted or _holds(concern, entry.words.values()))):
-        return Context("gone", part, scene, writer=writer)
-    return Context("withheld" if line in table.hidden else "showing", part, scene, writer=writer)
+        return Context("gone", part, scene)
+    return Context("withheld" if line in table.hidden else "showing", part, scene)
 
 
 def _in_the_debrief(concern: Concern) -> Context:

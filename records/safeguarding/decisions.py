@@ -10,7 +10,6 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from debrief import concerns as answers
-from people import notices
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text
@@ -39,21 +38,26 @@ def decide(
     note, last = clean_text(note, NOTE_LIMIT, "note"), concern.steps.last()
     if action not in DECISIONS:
         raise Invalid(_("Choose one of the listed actions."), "action")
-    if last and (last.staff, last.action, last.note) == (staff, action, note):
-        return concern  # a second tap
+    second_tap = last and (last.staff, last.action, last.note) == (staff, action, note)
+    if second_tap and action not in (Step.SHOW, Step.HIDE):  # those can be undone elsewhere
+        return concern
     if revision not in (None, concern.revision):
         raise Refused(_("The student has added to this. Read it again, then decide."), "stale")
     if obstacle := _obstacles(actor, concern).get(action):
         raise obstacle
-    if action == Step.NAME:
-        note = notices.stated(note)
-    elif action == Step.NOTE and not note:
+    if action == Step.NAME and not note:
+        raise Invalid(
+            _("First write your reason for thinking that someone may be in danger."), "note"
+        )
+    if action == Step.NOTE and not note:
         raise Invalid(_("Write the note first."), "note")
     _EFFECTS[action](actor, concern)
     if is_owner(actor, concern) and action not in (Step.NAME, Step.NOTE):
         concern.unread_since, concern.handled = None, True
+    concern.lead_handled |= is_lead(actor, concern) and action != Step.NAME
     concern.save()
-    concern.steps.create(staff=staff, action=action, note=note)
+    if not second_tap:
+        concern.steps.create(staff=staff, action=action, note=note)
     intake.record(staff, _AUDITED.get(action, Action.CONCERN_CHANGE), concern)
     intake.signal(concern)
     return concern
@@ -74,7 +78,7 @@ def _obstacles(actor: Reader, concern: Concern) -> dict[str, Exception]:
 
     if context_of(concern).words == "gone":
         bar(_("Those words are on no screen or report."), Step.SHOW, Step.HIDE)
-    if len(concern.authors) != 1:
+    if len(concern.authors) != 1 or concern.one_erased:
         bar(_("A follow-up is about one student, and this doesn’t say who."), Step.FOLLOW_UP)
     if concern.naming != Concern.Naming.UNNAMED:
         bar(_("There is no name that can be looked up."), Step.NAME)
@@ -109,7 +113,6 @@ def _has_other_lead(concern: Concern) -> bool:
 
 def _show(actor: Reader, concern: Concern) -> None:
     _moderate(actor, concern, moderating.show_line, answers.show_answer)
-    concern.cleared = True
     # Someone who asked to talk is still waiting, however harmless the line was.
     if concern.kind != Concern.Kind.ASKED and _may_close(actor, concern):
         concern.closed_at = concern.closed_at or timezone.now()
@@ -117,7 +120,6 @@ def _show(actor: Reader, concern: Concern) -> None:
 
 def _hide(actor: Reader, concern: Concern) -> None:
     _moderate(actor, concern, moderating.hide_line, answers.hide_answer)
-    concern.cleared = False
 
 
 def _moderate(
@@ -126,6 +128,7 @@ def _moderate(
     assert concern.session_id
     if concern.answer:
         answer(actor, concern.session_id, concern.answer)
+        concern.refresh_from_db(fields=["cleared"])
     else:
         line(actor, TableRef(concern.session_id, concern.table or 0), concern.line)
 
@@ -141,6 +144,7 @@ def _pass(actor: Reader, concern: Concern) -> None:
 
 def _name(actor: Reader, concern: Concern) -> None:
     concern.naming = Concern.Naming.NAMED
+    answers.mark_traced(concern)
 
 
 def _close(actor: Reader, concern: Concern) -> None:
@@ -149,7 +153,7 @@ def _close(actor: Reader, concern: Concern) -> None:
 
 def _reopen(actor: Reader, concern: Concern) -> None:
     concern.closed_at = None
-    concern.lead_read = concern.lead_told = is_lead(actor, concern)
+    concern.lead_handled = concern.lead_told = is_lead(actor, concern)
 
 
 _EFFECTS: dict[str, Callable[[Reader, Concern], None]] = {

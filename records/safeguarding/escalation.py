@@ -9,7 +9,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.mail import send_mail
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -41,13 +41,36 @@ def catch_up(actor: Actor) -> None:
 @shared_task
 def escalate_and_tell() -> None:
     """An organisation with no lead keeps its concerns waiting, for whoever becomes one."""
-    waiting = Concern.objects.filter(closed_at=None, lead_told=False)
-    found = Organisation.objects.filter(pk__in=waiting.values("organisation"))
-    led = [(each, leads) for each in found if (leads := list(leads_of(each.pk)))]
-    for organisation, _leads in led:
-        _escalate(organisation)
-    for organisation, leads in led if settings.MAIL_IS_SET_UP else ():
-        _tell(organisation, leads)
+    still_open = Concern.objects.filter(closed_at=None).values("organisation")
+    organisations = Organisation.objects.filter(pk__in=still_open)
+    led = {organisation: list(leads_of(organisation.pk)) for organisation in organisations}
+    for organisation, leads in led.items():
+        _follow_the_role(organisation, leads)
+        if leads:
+            _escalate(organisation)
+    for organisation, leads in led.items():  # last, since a mail server can be slow
+        if leads and settings.MAIL_IS_SET_UP:
+            _tell(organisation, leads)
+
+
+def _follow_the_role(organisation: Organisation, leads: list[Staff]) -> None:
+    """When a lead leaves, what they had waits for the next one, or goes back to whoever sent it."""
+    passed = organisation.concerns.filter(closed_at=None).exclude(passed_at=None)
+    steps = ConcernStep.objects.filter(concern=OuterRef("pk"))
+    by_a_lead = steps.filter(staff__in=leads).exclude(staff=OuterRef("owner"))
+    for pk in list(
+        passed.filter(~Exists(by_a_lead), lead_handled=True).values_list("pk", flat=True)
+    ):
+        passed.filter(pk=pk).update(lead_handled=False, lead_told=False)
+    sent = passed.filter(Exists(steps.filter(action=ConcernStep.Action.PASS)), handled=True)
+    for concern in list(sent.filter(owner__is_active=True)):
+        if not any(lead.pk != concern.owner_id for lead in leads):
+            with transaction.atomic():
+                if sent.filter(pk=concern.pk).update(
+                    passed_at=None, handled=False, lead_told=False
+                ):
+                    concern.steps.create(action=ConcernStep.Action.RETURN)
+            intake.signal(concern)
 
 
 def _escalate(organisation: Organisation) -> None:

@@ -14,6 +14,7 @@ from sessions_app.models import Concern
 class Care(Struct, frozen=True, omit_defaults=True):
     """With a `line`, its `words` may be reworded."""
 
+    kind: str
     text: str
     contact: str = ""
     line: int | None = None
@@ -21,21 +22,25 @@ class Care(Struct, frozen=True, omit_defaults=True):
 
 
 def for_writer(actor: Actor, session_id: UUID, kind: str) -> Care:
-    if is_facilitator(actor):  # a scribe, whose screen the room may be watching
-        return Care(_("Those words are waiting for you to check them in private."))
+    scribe = is_facilitator(actor)
+    if scribe or kind == Concern.Kind.UNKIND:
+        return Care(kind, sentence(kind, scribe))
+    organisation = Organisation.objects.get(groups__sessions=session_id)
+    return Care(kind, sentence(kind), contact(organisation))
+
+
+def sentence(kind: str, scribe: bool = False) -> str:
+    if scribe:  # the room may be watching their screen
+        return _("Those words are waiting for you to check them in private.")
     if kind == Concern.Kind.UNKIND:
-        return Care(
-            _(
-                "Those words could hurt someone, so for now only your facilitator can see them. "
-                "Would you like to say it another way?"
-            )
+        return _(
+            "Those words could hurt someone, so we’ve held them back for your facilitator to "
+            "read. Would you like to say it another way?"
         )
-    text = _(
-        "Thank you for putting that into words. In case it’s real, we’ve kept it private, and an "
-        "adult will read it. You’re not in trouble. If you need help now, please tell your "
-        "facilitator or another adult near you."
+    return _(
+        "Thank you for writing that. We’ve held it back, and an adult will read it in case it’s "
+        "real. You’re not in trouble. If you need help now, please tell an adult near you."
     )
-    return Care(text, contact(Organisation.objects.get(groups__sessions=session_id)))
 
 
 def contact(organisation: Organisation) -> str:

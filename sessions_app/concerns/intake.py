@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from people import audit
@@ -10,7 +11,7 @@ from people.models import Action, Staff, Student
 from sessions_app import fanout
 from sessions_app.models import Concern, ConcernStep, Session
 
-MOST_VERSIONS = 10
+MOST_VERSIONS = 20  # any more start another concern
 
 
 def line_key(table: int, line: int) -> str:
@@ -25,39 +26,45 @@ def raise_concern(
     participants: Iterable[int],
     *,
     by: Staff | None = None,
+    again: bool = False,
     **about: Any,
 ) -> Concern:
-    """More from the same place adds to its concern, which then waits to be read again."""
-    concern, new = session.concerns.get_or_create(
-        key=key,
-        defaults={
-            "organisation_id": session.group.organisation_id,
-            "owner_id": session.facilitator_id,
-            "kind": kind,
-            **about,
-        },
-    )
+    """More from the same place adds to its concern, which then waits to be read again.
+
+    With `again`, it does that even if the words are ones that it already has.
+    """
+    concern = session.concerns.filter(key=key).first()
+    if concern and len(with_version(concern.versions, text)) > MOST_VERSIONS:
+        session.concerns.filter(key=key).update(key=f"full:{concern.pk}")
+        concern = None
+    if new := concern is None:
+        whose = {"organisation_id": session.group.organisation_id, "owner": session.facilitator}
+        concern = session.concerns.create(key=key, kind=kind, **whose, **about)
+    assert concern
     versions = with_version(concern.versions, text)
     graver = kind == Concern.Kind.SAFETY and concern.kind == Concern.Kind.UNKIND
     if graver:
         concern.kind, concern.topic = kind, about.get("topic", "")
-    if new or graver or by or versions != concern.versions or kind == Concern.Kind.ASKED:
+    if new or again or graver or by or versions != concern.versions:
         _wait_again(concern, by)
     concern.versions, concern.answer = versions, about.get("answer") or concern.answer
     concern.save()
-    concern.students.add(*Student.objects.filter(participations__in=participants))
+    concern.students.add(*students_of(participants))
     if new or by:
         record(by, Action.CONCERN_RAISE, concern)
     signal(concern)
     return concern
 
 
+def students_of(participants: Iterable[int]) -> QuerySet[Student]:
+    return Student.objects.filter(participations__in=participants)
+
+
 def with_version(versions: list[str], text: str) -> list[str]:
-    """Typing on extends the last version, and deleting loses nothing."""
+    """Typing on extends a version, and deleting loses nothing."""
     if not text or any(text in version for version in versions):
         return versions
-    first, *later = [*(version for version in versions if version not in text), text]
-    return [first, *later[1 - MOST_VERSIONS :]]
+    return [*(version for version in versions if version not in text), text]
 
 
 def signal(concern: Concern) -> None:
@@ -80,9 +87,9 @@ def record(staff: Staff | None, action: Action, concern: Concern) -> None:
 def _wait_again(concern: Concern, by: Staff | None) -> None:
     if by:
         concern.steps.create(staff=by, action=ConcernStep.Action.FLAG)
-    elif concern.unread_since is None or concern.lead_read:
+    elif concern.unread_since is None or concern.lead_handled:
         concern.steps.create(action=ConcernStep.Action.AGAIN)
     concern.revision += 1
     concern.unread_since, concern.closed_at = concern.unread_since or timezone.now(), None
-    concern.lead_told = concern.lead_told and not concern.lead_read
-    concern.handled = concern.cleared = concern.lead_read = False
+    concern.lead_told = concern.lead_told and not concern.lead_handled
+    concern.handled = concern.lead_handled = False

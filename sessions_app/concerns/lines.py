@@ -1,12 +1,14 @@
 """Concerns about the words of a move."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
@@ -44,28 +46,41 @@ def care_for(actor: Actor, table: Snapshot, data: object) -> Care | None:
     return _care_about(actor, table, entry) if entry else None
 
 
-def check_refused(actor: Actor, ref: TableRef, data: object, refusal: Refused) -> None:
-    """A move may come too late or run too long, and still hold words that mean something."""
-    table = store.read(ref)
-    with suppress(Refusal):
-        move = table.game.parse(data)
-        finding = checks.check(table, move.words.values())
-        if finding and finding.kind == "safety":
-            with transaction.atomic():
-                session = get_session(actor, ref.session_id, lock=True)
-                who = {each.participant_id for each in table.holders if each.role == move.by}
-                if isinstance(actor, Player) and not (table.shared_device and who):
-                    who = {actor.participant_id}
-                text, key = checks.joined(move.words.values()), _unsent_key(actor, ref)
-                intake.raise_concern(
-                    session, key, finding.kind, text, who, topic=finding.topic, table=ref.number
-                )
-            refusal.care = care.for_writer(actor, ref.session_id, finding.kind)
+@contextmanager
+def heard_even_if_refused(
+    actor: Actor, ref: TableRef, typed: Callable[[Snapshot], tuple[str, Collection[str]]]
+) -> Iterator[None]:
+    """Words may come too late or run too long, and still mean something.
+
+    `typed` gives their seat and their texts, and is called only after a refusal.
+    """
+    try:
+        yield
+    except (Refused, PermissionDenied) as refusal:
+        care_word = None
+        with suppress(Refusal, Http404), transaction.atomic():
+            session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
+            care_word = _raise_unsent(actor, session, table, *typed(table))
+        if care_word is None:
+            raise
+        told = refusal if isinstance(refusal, Refused) else Refused(str(refusal), "not_yours")
+        told.care = care_word
+        raise told from None
+
+
+def reword(actor: Actor, ref: TableRef, line: int, words: Mapping[str, str]) -> Care | None:
+    """Gives an unkind line new words, which are screened in turn. Its concern keeps the old."""
+
+    def typed(table: Snapshot) -> tuple[str, Collection[str]]:
+        seats = _entries(ref).filter(number=line).values_list("seat", flat=True)
+        return seats.first() or "", words.values()
+
+    with heard_even_if_refused(actor, ref, typed):
+        return _reword(actor, ref, line, words)
 
 
 @transaction.atomic
-def reword(actor: Actor, ref: TableRef, line: int, words: Mapping[str, str]) -> Care | None:
-    """Gives an unkind line new words, which are screened in turn. Its concern keeps the old."""
+def _reword(actor: Actor, ref: TableRef, line: int, words: Mapping[str, str]) -> Care | None:
     session, table = get_session(actor, ref.session_id, lock=True), store.read(ref)
     check_table(actor, table)
     entry = get_object_or_404(_entries(ref), number=line, caught=True, participant=_typist(actor))
@@ -74,8 +89,12 @@ def reword(actor: Actor, ref: TableRef, line: int, words: Mapping[str, str]) -> 
         return None  # a retry
     check_stage(session.stage, Stage.PLAY)
     concern = session.concerns.filter(key=intake.line_key(ref.number, line)).first()
-    if not (concern and line in table.caught and _may_reword(actor, concern)):
+    skipped = table.hidden - table.caught
+    scene = [start for start in table.scene_lines if start <= line][-1:]
+    if not (concern and line in table.caught and _may_reword(actor, concern)) or skipped & {*scene}:
         raise Refused(_("That line can’t be changed now. You can add a new one."), "closed")
+    if words == entry.words:
+        raise Invalid(_("Those are the same words. You can change them, or leave it."), "words")
     if words.keys() != entry.words.keys():
         raise Invalid(_("That line has no such part."), "words")
     move = table.game.parse({"by": entry.seat, "move": entry.move, **entry.fields})
@@ -100,10 +119,28 @@ def flag(actor: Staff, ref: TableRef, line: int) -> Concern:
     return _raise_about(session, entry, Finding("safety", "flagged"), by=actor)
 
 
+def _raise_unsent(
+    actor: Actor, session: Session, table: Snapshot, seat: str, texts: Collection[str]
+) -> Care | None:
+    finding = checks.check(table, texts)
+    if finding is None or finding.kind != "safety":  # nobody was hurt by words that nobody saw
+        return None
+    who = {holder.participant_id for holder in table.holders if holder.role == seat}
+    if isinstance(actor, Player) and not (table.shared_device and actor.device_id in table.devices):
+        who = {actor.participant_id}
+    elif isinstance(actor, Player):
+        who = who or {holder.participant_id for holder in table.holders}
+    key, text = _unsent_key(actor, table.ref, seat), checks.joined(texts)
+    intake.raise_concern(
+        session, key, "safety", text, who, topic=finding.topic, table=table.ref.number
+    )
+    return care.for_writer(actor, session.pk, finding.kind)
+
+
 def _caught(actor: Actor, ref: TableRef, finding: Finding, line: int) -> None:
     session, entry = get_session(SYSTEM, ref.session_id), _entries(ref).get(number=line)
     # The same words may have been refused a moment ago, and once is enough to hear of them.
-    unsent = session.concerns.filter(key=_unsent_key(actor, ref))
+    unsent = session.concerns.filter(key=_unsent_key(actor, ref, entry.seat))
     if [concern.versions for concern in unsent] == [[checks.joined(entry.words.values())]]:
         unsent.update(key=intake.line_key(ref.number, line), line=line)
     _raise_about(session, entry, finding)
@@ -141,8 +178,8 @@ def _typist(actor: Actor) -> int | None:
     return actor.participant_id if isinstance(actor, Player) else None
 
 
-def _unsent_key(actor: Actor, ref: TableRef) -> str:
-    return f"unsent:{ref.number}:{_typist(actor)}"
+def _unsent_key(actor: Actor, ref: TableRef, seat: str) -> str:
+    return f"unsent:{ref.number}:{_typist(actor)}:{checks.version_of([seat])}"  # it may be any text
 
 
 def _entries(ref: TableRef) -> QuerySet[Entry]:

@@ -27,13 +27,15 @@ def speakers(session: Session, entries: Iterable[Entry]) -> Iterator[tuple[Entry
     everyone = session.participants.select_related("table").prefetch_related("seats")
     spells = [(other.pk, *spell) for other in everyone for spell in other.spells()]
     for entry in entries:
-        holders = {
-            who
+        seated = [
+            (who, roles)
             for who, table, roles, start, end in spells
-            if (table, entry.seat in roles) == (entry.table.number, True)
-            and start <= entry.at.timestamp() <= end
-        }
+            if table == entry.table.number and start <= entry.at.timestamp() <= end
+        ]
+        holders = {who for who, roles in seated if entry.seat in roles}
         # On a shared device, whoever joined types for the whole table.
+        if entry.participant_id and session.mode == Mode.TABLE and not holders:
+            holders = {who for who, _roles in seated}
         typist = entry.participant_id if session.mode == Mode.EACH or not holders else None
         if entry.move:
             yield (

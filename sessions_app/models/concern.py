@@ -8,17 +8,18 @@ from django.utils.translation import gettext_lazy as _
 
 from people.models import Organisation, Role, Staff, Student
 from sessions_app.actors import Paired
-from sessions_app.models.session import LIVE, Session
+from sessions_app.models.session import LATE_ANSWERS, Session
 
-# It waits for its facilitator until they decide something, and for a lead until one reads it.
+# It waits for its facilitator, and for a lead once it is passed on, until each does something.
 WAITS_FOR_OWNER = Q(handled=False, closed_at=None)
-WAITS_FOR_LEAD = Q(passed_at__isnull=False, lead_read=False, closed_at=None)
+WAITS_FOR_LEAD = Q(passed_at__isnull=False, lead_handled=False, closed_at=None)
 
 
 class ConcernQuerySet(models.QuerySet["Concern"]):
     def visible_to(self, actor: Staff | Paired) -> Self:
         if isinstance(actor, Paired):
-            return self.filter(session__pairings=actor.pairing_id, session__stage__in=LIVE)
+            own = self.filter(session__pairings=actor.pairing_id)
+            return own.exclude(session__ended_at__lt=timezone.now() - LATE_ANSWERS)
         return self._for(actor, Q(), Q(passed_at__isnull=False))
 
     def waiting_for(self, actor: Staff) -> Self:
@@ -59,6 +60,8 @@ class Concern(models.Model):
     revision = models.PositiveIntegerField(default=0)
 
     students = models.ManyToManyField(Student, related_name="concerns")  # it is from one of these
+    one_erased = models.BooleanField(default=False)  # or from a student who has since been erased
+    writers = models.ManyToManyField(Student, related_name="quoted_in")  # of the quoted line
     naming = models.CharField(max_length=10, choices=Naming, default=Naming.NAMED)
     table = models.PositiveSmallIntegerField(null=True, blank=True)
     line = models.PositiveIntegerField(null=True, blank=True)
@@ -69,10 +72,10 @@ class Concern(models.Model):
     raised_at = models.DateTimeField(default=timezone.now)
     unread_since = models.DateTimeField(null=True, blank=True, default=timezone.now)
     handled = models.BooleanField(default=False)
-    cleared = models.BooleanField(default=False)  # its facilitator has let these words through
+    cleared = models.TextField(blank=True)  # the very words that its facilitator let through
     passed_at = models.DateTimeField(null=True, blank=True)
     lead_told = models.BooleanField(default=False)
-    lead_read = models.BooleanField(default=False)
+    lead_handled = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)
 
     objects = ConcernQuerySet.as_manager()
@@ -112,6 +115,7 @@ class ConcernStep(models.Model):
         REOPEN = "reopen", _("Opened it again")
         FLAG = "flag", _("Raised it")
         ESCALATE = "escalate", _("Passed it to the safeguarding lead, as it was left waiting")
+        RETURN = "return", _("Gave it back, as there is no longer a safeguarding lead")
         AGAIN = "again", _("Heard more from the student")
         REWORD = "reword", _("Showed the student’s new wording")
 

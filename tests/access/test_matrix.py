@@ -181,7 +181,7 @@ class World:
     def let_in(self, name, route, response):
         if response.status_code == 302:
             if (
-                route.startswith(("/play/", "/pair/run/", "/pair/concerns/"))
+                route.startswith(("/play/", "/pair/run/", "/pair/concerns/", "/pair/signal/"))
                 and "leave" not in route
             ):
                 return False

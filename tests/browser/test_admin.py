@@ -55,6 +55,7 @@ def test_a_report_is_submitted_returned_and_approved(school, device):
     sees(reviewer, "Nothing is waiting")
     follow(teacher, "Today")
     follow(teacher, "A seat at lunch")
+    follow(teacher, "On to the report")
     press(teacher, "Submit for review")
 
     reviewer.reload()

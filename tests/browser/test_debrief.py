@@ -67,13 +67,16 @@ def test_on_separate_devices(school, device, game):
     check_page(first)
 
     onward(teacher, "How does it relate?")
-    sees(first, "Your name is never shown")
+    sees(first, "No name goes with this, unless someone may be in danger")
     first.locator(".current textarea").fill("On the bus.")
     first.locator(".current").get_by_label("5").check()
-    sees(teacher, "Mean 5.0, n = 1")
     press(first, "Clear")
-    expect(teacher.get_by_text("Mean 5.0")).to_have_count(0)
+    expect(first.locator(".current").get_by_label("5")).not_to_be_checked()
     sees(teacher, "1 unnamed answer so far")
+    expect(teacher.get_by_text("Collect and read them")).to_have_count(0)
+    for page in (second, room.student(roles[2])):
+        page.locator(".current textarea").fill("At lunch.")
+    sees(teacher, "3 unnamed answers so far")
     press(teacher, "Collect and read them")
     sees(first, "have been collected")
 

@@ -79,7 +79,7 @@ def test_a_caught_line_from_its_move_to_a_closed_concern_and_the_reports(lesson,
     think(writer, REAL)
     sees(writer, "an adult will read it")
     check_page(writer)
-    press(writer, "Back to the lesson")
+    press(writer, "Close")
     sees(lesson.classmate, "Said aloud")
     think(lesson.classmate, "Or just ask.")
     expect(teacher.get_by_text("waiting for you to read in private")).to_be_in_viewport()
@@ -172,7 +172,7 @@ def test_talking_rewording_and_stepping_out_on_a_phone_that_loses_its_network(ro
     check_page(student)
     press(student, MISSED)
     sees(student, "Thank you for telling us")
-    press(student, "Back to the lesson")
+    press(student, "Close")
     sees(elsewhere, "2 things are waiting for you")
 
     wifi.set(up=False)
@@ -184,7 +184,7 @@ def test_talking_rewording_and_stepping_out_on_a_phone_that_loses_its_network(ro
     sees(student, "This hasn’t been sent yet")
     wifi.set(up=True)
     sees(student, "Thank you for telling us")
-    press(student, "Back to the lesson")
+    press(student, "Close")
     sees(student, "Your facilitator can see that you’re out")
     press(student, "I’m ready to come back")
     room.call("POST", "messages/", text="Two more minutes")
@@ -213,3 +213,28 @@ def test_the_console_keeps_words_private_in_a_browser_that_lacks_the_has_selecto
     expect(console.locator("#watch-1").get_by_text(MISSED)).to_be_hidden()
     console.get_by_label("Only I can see this screen").check()
     sees(console, MISSED)
+
+
+def test_a_tab_that_has_been_projected_is_private_no_longer(room):
+    room.move("gm", "scene", text=MISSED)
+    console = room.facilitator("?view=console")
+    console.get_by_label("Only I can see this screen").check()
+    sees(console, MISSED)
+    for view in ("projector", "console"):
+        console.goto(f"{room.url}/sessions/{room.session}/run/?view={view}")
+    expect(console.locator("#watch-1")).to_contain_text(MISSED)
+    expect(console.locator("#watch-1").get_by_text(MISSED)).to_be_hidden()
+
+
+def test_a_message_to_someone_outlasts_a_stray_tap_and_a_reload(room):
+    student = room.student("romeo")
+    press(student, "Talk to someone")
+    student.get_by_text("I’d like to write it down").click()
+    student.locator("#talk-words").fill(MISSED)
+    press(student, "Close")
+    student.reload()
+    press(student, "Talk to someone")
+    press(student, "Yes, I’d like to talk")
+    sees(student, "Thank you for telling us")
+    assert room.school.call("GET", "concerns/")["results"][0]["text"] == MISSED
+    expect(student.locator("#talk-words")).to_have_value("")

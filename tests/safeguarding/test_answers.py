@@ -8,6 +8,8 @@ from debrief import concerns as answers
 from debrief import leading
 from debrief.answering import save_answer
 from debrief.projecting import project
+from debrief.typed_words import everything_typed
+from people.refusals import Refused
 from records import documents
 from records.safeguarding import concerns, decisions
 from sessions_app import stages
@@ -69,14 +71,68 @@ def test_a_scribe_keeps_what_they_typed_and_the_report_waits(lesson, prompt, see
     assert MARK not in screen(lesson, teacher, "projector")
 
 
-def test_words_that_were_let_through_dont_raise_it_again_but_new_ones_do(lesson, prompt, teacher):
+def test_words_that_were_let_through_arent_hidden_again_but_new_ones_are(lesson, prompt, teacher):
     write(lesson, "Ben", prompt, ABUSE)
     read = concerns.read(teacher, Concern.objects.get().pk)
     decisions.decide(teacher, read.pk, action="show", revision=read.revision)
     assert write(lesson, "Ben", prompt, f"{ABUSE}. That was the story.").care is None
-    assert not concerns.waiting_for(teacher)
+    assert MARK in screen(lesson, teacher)
     assert write(lesson, "Ben", prompt, f"{ABUSE}. i want to kill myself").care
     assert concerns.waiting_for(teacher).get().unread_since
+
+
+@pytest.mark.parametrize("more", [" tonight", ", i mean it", ". me, not my character"])
+def test_adding_to_words_that_were_let_through_asks_for_another_look(lesson, prompt, teacher, more):
+    write(lesson, "Ben", prompt, "i want to die")
+    decisions.decide(teacher, Concern.objects.get().pk, action="show")
+    assert not concerns.waiting_for(teacher)
+    write(lesson, "Ben", prompt, f"i want to die{more}")
+    assert concerns.waiting_for(teacher).get().text.endswith(more)
+
+
+@pytest.mark.parametrize("for_table", [False, True])
+def test_deleting_the_end_of_a_disclosure_doesnt_release_the_rest(
+    lesson, prompt, teacher, for_table
+):
+    leading.set_mode(teacher, lesson.id, "table" if for_table else "alone")
+    for text in ("at night, zebra, i want to die", "at night, zebra, i want"):
+        assert write(lesson, "Ben", prompt, text, for_table=for_table).care
+    shown = others_see(lesson, "Ana")
+    stages.end_session(teacher, lesson.id)
+    assert MARK not in shown + records_of(lesson, "Ben Sample")
+
+
+def test_no_number_of_later_edits_pushes_a_disclosure_out(lesson, prompt):
+    write(lesson, "Ben", prompt, ABUSE)
+    for count in range(MOST_VERSIONS + 5):
+        write(lesson, "Ben", prompt, f"Cy is a stupid loser {count} times over")
+    assert [ABUSE in each.text for each in Concern.objects.order_by("raised_at")] == [True, False]
+
+
+def test_letting_an_insult_through_doesnt_let_a_deleted_disclosure_through(
+    lesson, prompt, answer, teacher
+):
+    answer(lesson, prompt, "Ben", ABUSE)
+    answers.show_answer(teacher, lesson.id, answer(lesson, prompt, "Ben", INSULT).pk)
+    assert answer(lesson, prompt, "Ben", ABUSE).caught == "safety"
+
+
+def test_bring_back_on_an_old_page_doesnt_show_newer_words(lesson, prompt, answer, teacher):
+    saved = answer(lesson, prompt, "Ben", INSULT)
+    (read,) = everything_typed(teacher, lesson.id)[-1].typed
+    answer(lesson, prompt, "Ben", ABUSE)
+    with pytest.raises(Refused, match="have changed"):
+        answers.show_answer(teacher, lesson.id, saved.pk, read.version)
+
+
+def test_two_who_type_in_a_tables_box_each_have_their_own_concern(lesson, prompt, teacher):
+    leading.set_mode(teacher, lesson.id, "table")
+    write(lesson, "Ben", prompt, INSULT, for_table=True)
+    write(lesson, "Ana", prompt, ABUSE, for_table=True)
+    assert {each.kind: [str(who) for who in each.authors] for each in Concern.objects.all()} == {
+        "unkind": ["Ben"],
+        "safety": ["Ana"],
+    }
 
 
 def test_an_answer_that_is_refused_still_raises_its_concern(lesson, prompt):

@@ -1,35 +1,33 @@
 """A concern's life, from raised to closed, and who may see it."""
 
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
 from smtplib import SMTPServerDisconnected
 from unittest import mock
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.http import Http404
+from django.utils import timezone
 
+from debrief import concerns as answers
 from people.models import AuditEntry, Role
 from people.refusals import Refused
 from people.tokens import issue_token
 from records import follow_ups
-from records.oversight import departures, retention
+from records.oversight import departures
 from records.oversight.trail import Search
 from records.safeguarding import concerns, decisions, escalation
-from sessions_app import pairing, playing, rehearsing, stages
+from sessions_app import moderating, pairing, playing, rehearsing, stages
 from sessions_app.concerns.talk import ask_to_talk
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Concern, Session
+from sessions_app.models import Concern
 from tests.cast import make_colleague, screen
-from tests.records.test_erasure import erase, everything_stored
-from tests.safeguarding.words import ABUSE, INSULT, MARK, MISSED, REAL, send
-
-DAY = 24 * 60 * 60
-
-
-@pytest.fixture
-def concern(lesson):
-    lesson.move("gm", "scene", text="The tray tips.")
-    lesson.move("Ben", "open", text=REAL)
-    return Concern.objects.get()
+from tests.safeguarding.words import ABUSE, INSULT, MARK, REAL
 
 
 def test_it_leads_today_with_no_name_or_words_until_it_is_dealt_with(concern, teacher, browser_of):
@@ -56,6 +54,8 @@ def test_the_lead_gets_only_what_is_passed_on_and_alone_closes_it(concern, teach
     decisions.decide(teacher, concern.pk, action="pass", note="He went quiet after.")
     assert list(concerns.waiting_for(lead)) == [concern]
     assert concerns.read(lead, concern.pk).text == REAL
+    assert list(concerns.waiting_for(lead)) == [concern]  # reading it is not dealing with it
+    decisions.decide(lead, concern.pk, action="note", note="I will see him at noon.")
     assert not concerns.waiting_for(lead)
     for actor, action in ((teacher, "close"), (lead, "show")):
         with pytest.raises(PermissionDenied):
@@ -105,10 +105,75 @@ def test_it_waits_for_a_lead_to_be_appointed_and_isnt_stranded_by_a_leaver(conce
     assert list(concerns.waiting_for(make_colleague(teacher, "lead", Role.LEAD))) == [concern]
 
 
-def test_it_moves_with_its_class(concern, teacher, admin):
-    taker = make_colleague(teacher, "taker", Role.TEACHER)
+def test_when_its_lead_leaves_it_comes_back_and_the_next_lead_hears_of_it(
+    concern, teacher, lead, admin
+):
+    decisions.decide(teacher, concern.pk, action="pass")
+    concerns.read(lead, concern.pk)
+    departures.set_active(admin, lead.pk, False)
+    escalation.escalate_and_tell()
+    assert list(concerns.waiting_for(teacher)) == [concern]
+    decisions.decide(teacher, concern.pk, action="note", note="There is no lead.")
+    successor = make_colleague(teacher, "successor", Role.LEAD)
+    decisions.decide(teacher, concern.pk, action="pass")
+    decisions.decide(successor, concern.pk, action="note", note="Seen.")
+    third = make_colleague(teacher, "third", Role.LEAD)
+    departures.set_active(admin, successor.pk, False)
+    escalation.escalate_and_tell()
+    assert list(concerns.waiting_for(third)) == [concern]
+
+
+@pytest.mark.parametrize(("action", "roles"), [("follow_up", []), ("pass", [Role.LEAD])])
+def test_it_moves_with_its_class_and_waits_for_whoever_takes_that(
+    concern, teacher, lead, admin, action, roles
+):
+    taker = make_colleague(teacher, "taker", Role.TEACHER, *roles)
+    decisions.decide(teacher, concern.pk, action=action)
     departures.transfer(admin, teacher.pk, to=taker.pk, kinds=["class"], reason="A new post.")
-    assert [list(concerns.concerns_of(each)) for each in (teacher, taker)] == [[], [concern]]
+    assert (list(concerns.concerns_of(teacher)), list(concerns.waiting_for(taker))) == (
+        [],
+        [concern],
+    )
+
+
+def test_hide_works_after_a_mistaken_bring_back(concern, lesson, teacher):
+    decisions.decide(teacher, concern.pk, action="hide")
+    moderating.show_line(teacher, lesson.ref, concern.line)
+    assert MARK in screen(lesson, lesson.players["Ana"])
+    decisions.decide(teacher, concern.pk, action="hide")
+    assert MARK not in screen(lesson, lesson.players["Ana"])
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has only one lock")
+@pytest.mark.parametrize("meanwhile", ["read", "transfer"])
+def test_an_answer_being_saved_deadlocks_with_nothing_that_staff_do(
+    lesson, reach, answer, teacher, lead, admin, meanwhile
+):
+    prompt, taker = reach(lesson, "text"), make_colleague(teacher, "taker", Role.TEACHER)
+    ask_to_talk(lesson.players["Ana"], lesson.id)
+    passed = decisions.decide(teacher, Concern.objects.get().pk, action="pass")
+    answer(lesson, prompt, "Ben", ABUSE)
+    Concern.objects.filter(kind="safety").update(unread_since=timezone.now() - timedelta(hours=1))
+    holding, screen_answer = threading.Event(), answers.screen
+
+    def screen_slowly(*arguments):
+        holding.set()
+        time.sleep(0.7)
+        screen_answer(*arguments)
+
+    def save():
+        with closing(connection):
+            answer(lesson, prompt, "Ben", f"{ABUSE} again")
+
+    with mock.patch.object(answers, "screen", screen_slowly), ThreadPoolExecutor(1) as pool:
+        saving = pool.submit(save)
+        holding.wait(10)
+        if meanwhile == "read":
+            concerns.read(lead, passed.pk)
+        else:
+            departures.transfer(admin, teacher.pk, to=taker.pk, kinds=["class"], reason="Leaving.")
+        saving.result()
+    assert Concern.objects.get(kind="safety").text.endswith("again")
 
 
 def test_nothing_is_decided_about_words_that_arrived_since_it_was_read(lesson, reach, answer):
@@ -121,7 +186,9 @@ def test_nothing_is_decided_about_words_that_arrived_since_it_was_read(lesson, r
     assert Concern.objects.get().kind == "safety"
 
 
-def test_a_paired_phone_reads_its_own_sessions_while_that_is_live(concern, lesson, browser_of):
+def test_a_paired_phone_reads_its_own_sessions_until_soon_after_the_end(
+    wait, concern, lesson, browser_of
+):
     phone, url = browser_of(REMOTE_ADDR="192.0.2.9"), f"/pair/concerns/{concern.pk}/"
     phone.post("/pair/", {"code": pairing.offer(lesson.teacher, lesson.id).code})
     other = lesson.again().open().start()
@@ -131,6 +198,8 @@ def test_a_paired_phone_reads_its_own_sessions_while_that_is_live(concern, lesso
     phone.post(url, {"action": "hide"})
     assert "read in private" not in screen(lesson, lesson.teacher)
     stages.end_session(lesson.teacher, lesson.id)
+    assert REAL in phone.get(url).text
+    wait(16 * 60)
     assert phone.get(url).status_code == 404
 
 
@@ -155,41 +224,6 @@ def test_the_api_lists_the_callers_own_and_the_trail_has_each_reading(
     lines = search.lines(search.entries.filter(action__startswith="concern"))
     assert [line.action for line in lines] == ["concern.read"] * 2 + ["concern.raise"] * 3
     assert not any(line.students or line.subject for line in lines)
-
-
-def test_an_open_one_outlasts_its_session_and_a_closed_one_has_its_own_period(
-    wait, concern, lesson, teacher, browser_of
-):
-    stages.end_session(teacher, lesson.id)
-    retention.set_policy(teacher, {"words": 1, "sessions": 1, "groups": 1, "concerns": 1})
-    wait(40 * DAY)
-    retention.apply_policies()
-    assert not Session.objects.exists()
-    page = browser_of(teacher).get(f"/concerns/{concern.pk}/").text
-    assert (REAL in page, "Ben Sample" in page) == (True, True)
-    decisions.decide(teacher, concern.pk, action="close")
-    wait(40 * DAY)
-    retention.apply_policies()
-    assert not any(word in everything_stored() for word in (MARK, "Ben"))
-
-
-def test_erasure_takes_their_concerns_and_their_words_and_name_from_other_peoples(
-    concern, lesson, teacher, admin
-):
-    line = lesson.move("Ben", "build", text=MISSED).last_move
-    send(lesson, lesson.players["Ana"], do="talk", line=line, text="Ben seems low.")
-    lesson.move("Cy", "build", text="Ben is a stupid loser")
-    decisions.decide(
-        teacher, Concern.objects.get(kind="unkind").pk, action="note", note="Ben cried."
-    )
-    stages.end_session(teacher, lesson.id)
-    assert MARK in everything_stored()
-    erase(admin, "Ben Sample")
-    assert not any(word in everything_stored() for word in (MARK, "Ben"))
-    assert sorted(each.text for each in Concern.objects.all()) == [
-        "[name] is a stupid loser",
-        "[name] seems low.",
-    ]
 
 
 def test_a_rehearsal_shows_what_happens_and_keeps_nothing(wait, lesson, teacher, lead):

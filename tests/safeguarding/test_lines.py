@@ -11,12 +11,12 @@ from debrief.reports.session import session_document
 from people import organisations
 from people.refusals import Invalid
 from records.safeguarding import decisions, policy
-from sessions_app import attendance, moderating, playing, safety, seating, stages
+from sessions_app import attendance, moderating, playing, safety, seating, stages, tabling
 from sessions_app.actors import SharedScreen
 from sessions_app.log import store
 from sessions_app.models import Concern
 from tests.cast import Class, Lesson, Suspects, screen
-from tests.safeguarding.words import INSULT, MARK, REAL, others_see, records_of, send
+from tests.safeguarding.words import INSULT, MARK, MISSED, REAL, others_see, records_of, send
 from web.live import commands
 
 
@@ -104,19 +104,49 @@ def test_words_about_safety_cannot_be_reworded_away(scene):
     assert send(scene, scene.players["Ben"], do="reword", line=line, words={"text": "ok"}).error
 
 
-@pytest.mark.parametrize("why", ["paused", "too long", "too late"])
+@pytest.mark.parametrize("why", ["paused", "too long", "too late", "no longer their part"])
 def test_a_move_that_is_refused_still_raises_its_concern(scene, why):
     text = REAL + " and so on" * 200 if why == "too long" else REAL
     if why == "paused":
         safety.pause_table(scene.players["Ana"], scene.ref)
     elif why == "too late":
         scene.debrief()
+    elif why == "no longer their part":
+        seating.seat(scene.teacher, scene.ref, scene.participant("Ben").pk, [])
     reply = think(scene, "Ben", text)
     assert (bool(reply.error), "an adult will read it" in reply.care.text) == (True, True)
     if why == "paused":
         safety.resume_table(scene.teacher, scene.ref)
         assert not think(scene, "Ben", text).error
     assert Concern.objects.get().text == text
+
+
+def test_so_does_one_sent_to_the_table_that_they_were_just_moved_from(teacher):
+    room = Class(teacher, size=10).open().start()
+    seat = (table := room.tables()[0]).seats[0]
+    writer = room.holder(table, seat)
+    tabling.move_to_table(teacher, room.id, writer.participant_id, 2)
+    reply = send(room, writer, do="move", table=1, move={"by": seat, "move": "open", "text": REAL})
+    assert (bool(reply.error), Concern.objects.get().text) == (True, REAL)
+
+
+@pytest.mark.parametrize("why", ["hidden", "too late"])
+def test_so_does_a_rewording(scene, teacher, why):
+    line = think(scene, "Ben", INSULT).care.line
+    if why == "hidden":
+        decisions.decide(teacher, Concern.objects.get().pk, action="hide")
+    else:
+        scene.debrief()
+    send(scene, scene.players["Ben"], do="reword", line=line, words={"text": REAL})
+    assert REAL in Concern.objects.get(kind="safety").text
+
+
+def test_a_rewording_doesnt_bring_a_line_into_a_skipped_scene(scene, teacher):
+    line = think(scene, "Ben", INSULT).care.line
+    safety.skip(scene.players["Cy"], scene.ref, "scene")
+    send(scene, scene.players["Ben"], do="reword", line=line, words={"text": MISSED})
+    stages.end_session(teacher, scene.id)
+    assert MARK not in records_of(scene, "Ben Sample")
 
 
 def test_a_move_in_a_shared_write_is_screened_too(teacher):
@@ -173,6 +203,15 @@ def test_a_scenarios_own_words_raise_nothing(lesson, teacher):
     lesson.move("gm", "scene", text=lesson.session.lesson.scenario.scenes[0].text)
     assert not Concern.objects.exists()
     assert think(lesson, "Ana", "Take the free chair.").care
+
+
+def test_a_suggested_thought_raises_nothing_but_what_is_added_to_it_may(teacher):
+    lesson = Lesson(teacher, scenario="can-you-keep-a-secret").open().start()
+    offered = "This is real. An adult needs to know before Saturday."
+    lesson.move("gm", "scene")
+    assert think(lesson, "Ana", offered).care is None
+    assert think(lesson, "Ben", f"{offered} Soon.", "build").care is None
+    assert think(lesson, "Cy", f"{offered} {REAL}", "build").care
 
 
 def test_only_the_facilitator_shows_it_and_can_hide_it_again(scene, teacher):

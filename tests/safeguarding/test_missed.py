@@ -12,11 +12,13 @@ from debrief.review import deciding, submitting
 from debrief.typed_words import everything_typed
 from people.refusals import Refused
 from records.oversight import erasing, requesting
+from records.safeguarding import decisions
 from sessions_app import moderating, playing, safety, stages
+from sessions_app.concerns import lines
 from sessions_app.models import Concern
-from tests.cast import Suspects, screen
+from tests.cast import Lesson, Suspects, screen
 from tests.files import FORMATS, pdf_pages, text_of
-from tests.safeguarding.words import ABUSE, MARK, MISSED, REAL, file_of
+from tests.safeguarding.words import ABUSE, MARK, MISSED, REAL, file_of, packet_of, records_of, send
 
 
 def states(lesson):
@@ -157,3 +159,45 @@ def test_an_erasures_preview_shows_no_hidden_line_and_no_unnamed_answer(
         ["Sample group", "Dee waves."],
         5,
     )
+
+
+def test_on_a_shared_device_a_line_for_nobodys_part_is_on_nobodys_sheet(teacher, exported):
+    lesson = Lesson(teacher, names="Ana Sample\nBen Sample", mode="table").open()
+    ana = lesson.join("Ana", "romeo")
+    stages.start_play(teacher, lesson.id, ["hamlet", "othello", "falstaff"])
+    free = next(seat for seat in lesson.table.seats if not lesson.table.players(seat))
+    for by, move in (("gm", "scene"), (free, "open"), ("gm", "consequences")):
+        assert not send(lesson, ana, do="move", move={"by": by, "move": move, "text": MISSED}).error
+    stages.end_session(teacher, lesson.id)
+    assert MARK in text_of("pdf", exported(lesson, "pdf"))
+    assert MARK not in text_of("pdf", exported(lesson, "pdf", kind="take_home"))
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_line_raised_as_a_concern_is_not_even_counted_in_a_packet(lesson, teacher, undone):
+    lesson.move("gm", "scene", text="The tray tips.")
+    line = lesson.move("Ben", "open", text=MISSED).last_move
+    if undone:
+        playing.undo(teacher, lesson.ref, line)
+    stages.end_session(teacher, lesson.id)
+    assert (MARK in packet_of(teacher, "Ben Sample")) != undone
+    lines.flag(teacher, lesson.ref, line)
+    packet = packet_of(teacher, "Ben Sample")
+    assert (MARK in packet, "hidden or skipped" in packet) == (False, False)
+
+
+def test_hiding_from_a_continued_game_reaches_the_first_sessions_records_too(teacher):
+    game = Suspects(teacher).open().start()
+    card = game.move("Ana", "card", name="Okapi", description=MISSED).last_move
+    game.deal(["p1"]).play_round()
+    stages.end_session(teacher, game.id)
+    assert "Okapi" in packet_of(teacher, "Ana Sample")
+    later = game.continued().open()
+    for name in ("Ana", "Ben", "Cy"):
+        later.join(name)
+    stages.start_play(teacher, later.id)
+    send(later, later.players["Ben"], do="talk", line=card)
+    stages.end_session(teacher, later.id)
+    decisions.decide(teacher, Concern.objects.get().pk, action="hide")
+    records = records_of(later, "Ana Sample") + records_of(game, "Ana Sample")
+    assert (MARK in records, "Okapi" in records) == (False, False)

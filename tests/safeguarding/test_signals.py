@@ -3,8 +3,9 @@
 import pytest
 
 from records.safeguarding import decisions
-from sessions_app import moderating, safety, stages
+from sessions_app import moderating, playing, safety, stages
 from sessions_app.actors import SharedScreen
+from sessions_app.concerns.talk import TEXT_LIMIT
 from sessions_app.log import history
 from sessions_app.models import Concern, Entry
 from tests.cast import Class, Lesson, screen
@@ -51,9 +52,11 @@ def test_a_student_points_to_a_line_that_they_could_read_and_no_other(lesson, te
     assert [(each.line, each.text) for each in send(lesson, ana, do="lines").lines] == [
         (missed, MISSED)
     ]
-    assert send(lesson, ana, do="talk", line=caught).error
-    send(lesson, ana, do="talk", line=missed)
-    client, url = browser_of(teacher), f"/concerns/{Concern.objects.get(kind='asked').pk}/"
+    for line in (caught, missed):
+        send(lesson, ana, do="talk", line=line)
+    asked = Concern.objects.filter(kind="asked")
+    assert sorted(each.quoted for each in asked) == ["", MISSED]
+    client, url = browser_of(teacher), f"/concerns/{asked.get(line=missed).pk}/"
     assert all(each in client.get(url).text for each in (MISSED, "Ana Sample", "Ben Sample"))
     client.post(url, {"action": "hide"})
     assert MARK not in screen(lesson, ana)
@@ -66,9 +69,26 @@ def test_on_a_shared_device_they_may_say_who_they_are(teacher):
         lesson,
         SharedScreen(lesson.id, teacher.pk),
         do="talk",
+        at=1,
         participant=lesson.participant("Dee").pk,
     )
     assert sorted(len(concern.authors) for concern in Concern.objects.all()) == [1, 4]
+
+
+def test_a_request_is_never_lost_to_its_length_or_to_an_undo(lesson, teacher):
+    lesson.move("gm", "scene")
+    line = lesson.move("Ben", "open", text=MISSED).last_move
+    playing.undo(teacher, lesson.ref, line)
+    send(lesson, lesson.players["Ana"], do="talk", line=line, text="Ben means it. " * 1000)
+    concern = Concern.objects.get()
+    assert (concern.quoted, len(concern.text)) == (MISSED, TEXT_LIMIT)
+
+
+def test_on_a_shared_device_each_message_with_no_name_stands_alone(teacher):
+    lesson = Lesson(teacher, mode="table").open().start()
+    for text in ("Hello.", MISSED, "Hello."):
+        send(lesson, lesson.players["Ana"], do="talk", text=text)
+    assert sorted(concern.text for concern in Concern.objects.all()) == ["Hello.", MISSED]
 
 
 def test_on_their_own_device_they_cannot_ask_as_someone_else(lesson):
@@ -101,7 +121,7 @@ def test_every_call_reaches_every_screen_and_a_public_one_says_only_that(
         )
     for shown, nudge in (
         (screen(room, teacher, "projector"), "Check the console"),
-        (screen(room, locked, "table", 2), "ask your facilitator to come over"),
+        (screen(room, locked, "table", 2), "For the facilitator"),
     ):
         assert (nudge in shown, said in shown) == (True, False)
     assert client.get("/signal/").json()["text"]

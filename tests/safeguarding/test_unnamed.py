@@ -27,7 +27,7 @@ from tests.safeguarding.words import ABUSE, MARK, MISSED, records_of
 
 class Row(NamedTuple):
     participant: int
-    scribed: bool
+    known: bool
     values: list[str]
 
 
@@ -40,9 +40,9 @@ def prompt(lesson, reach):
 @given(st.lists(st.builds(Row, st.integers(1, 5), st.booleans(), st.sampled_from([[], ["x"]]))))
 def test_whatever_is_shown_hides_among_three_even_from_the_scribe(rows):
     shown = unnamed.crowd(rows)
-    for answers_shown in (shown, [row for row in shown if not row.scribed]):
+    for answers_shown in (shown, [row for row in shown if not row.known]):
         assert len({row.participant for row in answers_shown}) not in (1, 2)
-    if len({row.participant for row in rows if row.values and not row.scribed}) >= 3:
+    if len({row.participant for row in rows if row.values and not row.known}) >= 3:
         assert shown == [row for row in rows if row.values]
 
 
@@ -74,7 +74,7 @@ def test_fewer_than_three_are_counted_and_never_shown(
     lesson, prompt, answer, seen, teacher, scribed
 ):
     assert "only if three or more write" in screen(lesson, teacher)
-    assert "If three or more of you answer" in screen(lesson, lesson.players["Ben"])
+    assert "only if three or more of you answer" in screen(lesson, lesson.players["Ben"])
     for name in ("Ana", "Ben"):
         answer(lesson, prompt, name, MISSED)
     for name in ("Cy", "Dee")[:scribed]:
@@ -151,3 +151,13 @@ def test_an_answer_given_under_the_old_promise_keeps_it(lesson, prompt, answer, 
     with pytest.raises(Refused, match="no name"):
         decisions.decide(teacher, concern.pk, action="name", note="I am worried.")
     assert concerns.read(teacher, concern.pk).authors == []
+
+
+def test_those_whose_names_were_looked_up_give_no_cover(lesson, reach, answer, teacher, seen):
+    prompt = reach(lesson, "text", unnamed=True)
+    for name, text in (("Ana", MISSED), ("Ben", ABUSE), ("Cy", f"{ABUSE} too")):
+        answer(lesson, prompt, name, text)
+    leading.collect(teacher, lesson.id, prompt)
+    for concern in Concern.objects.all():
+        decisions.decide(teacher, concern.pk, action="name", note="May be in danger.")
+    assert seen(lesson, prompt).answers == []

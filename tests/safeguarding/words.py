@@ -39,6 +39,14 @@ def file_of(export):
         return file.read()
 
 
+def packet_of(admin, student):
+    asked = {"name": student, "requester": "A parent", "due_on": date(2040, 1, 1)}
+    request = requesting.open_request(admin, "copy", **asked)
+    document = releasing.preview(admin, request.pk).document
+    requesting.close(admin, request.pk)
+    return str(document)
+
+
 def records_of(lesson, student):
     """Every report, export and review of an ended session, and one student's packet."""
     teacher, days = lesson.teacher, {"first_day": date(2020, 1, 1), "last_day": date(2040, 1, 1)}
@@ -54,8 +62,4 @@ def records_of(lesson, student):
     submitting.submit(teacher, lesson.id)
     for revision in lesson.session.revisions.all():
         texts.append(RENDERERS["json"](deciding.read(teacher, revision)).decode())
-    asked = {"name": student, "requester": "A parent", "due_on": date(2040, 1, 1)}
-    request = requesting.open_request(teacher, "copy", **asked)
-    texts.append(str(releasing.preview(teacher, request.pk).document))
-    requesting.close(teacher, request.pk)
-    return " ".join(texts)
+    return " ".join([*texts, packet_of(teacher, student)])

@@ -24,6 +24,7 @@ class TypedForm(forms.Form):
     table = forms.IntegerField(required=False, min_value=0, max_value=999)
     line = forms.IntegerField(required=False, min_value=0, max_value=10**9)
     answer = forms.UUIDField(required=False)
+    version = forms.CharField(required=False)
 
 
 class PhrasesField(forms.CharField):

@@ -130,7 +130,7 @@ def _dispatch(actor: Watcher, session_id: UUID, command: messages.Command, reply
             reply.lines = skips.lines_in_view(actor, table)
         case messages.Talk(text=text, line=line, participant=who):
             reply.care = talk.ask_to_talk(
-                actor, session_id, text=text, line=line, table=command.table, participant_id=who
+                actor, session_id, text=text, line=line, table=command.at, participant_id=who
             )
         case messages.Pass(seat=str(seat)):
             safety.pass_for_now(actor, table, seat)

@@ -69,6 +69,7 @@ class Lines(Command):
 
 
 class Talk(Command):
+    at: int | None = None  # the table, if the screen is showing one
     text: str = ""
     line: int | None = None
     participant: int | None = None

@@ -1,5 +1,7 @@
 """A list that a room could safely see, and behind it each concern's own private page."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -50,17 +52,32 @@ def signal(request: StaffRequest) -> HttpResponse:
     """What every staff page asks. It keeps no page awake, and gives no name or words."""
     form = SignalForm(request.GET)
     besides = form.cleaned_data["besides"] if form.is_valid() else None
-    waiting = concerns.waiting_for(request.user)
+    return _signal(request.user, besides, "concerns", partial(reverse, "run"))
+
+
+@open_to("anyone")
+@require_safe
+def paired_signal(request: HttpRequest) -> HttpResponse:
+    helper = identity.paired(request)
+    if helper is None:
+        return redirect("pair")
+    return _signal(helper, None, "paired-concerns", lambda args: reverse("paired"))
+
+
+def _signal(
+    actor: Reader, besides: UUID | None, list_view: str, session_url: Callable[..., str]
+) -> JsonResponse:
+    waiting = concerns.waiting_for(actor)
     if count := (waiting.exclude(session=besides) if besides else waiting).count():
         text = ngettext(
             "Something is waiting for you to read in private.",
             "%(num)d things are waiting for you to read in private.",
             count,
         )
-        return JsonResponse({"text": text % {"num": count}, "url": reverse("concerns")})
-    if session_id := signals.calling(request.user, besides):
-        url = reverse("run", args=[session_id])
-        return JsonResponse({"text": _("A session needs you. Go back to it."), "url": url})
+        return JsonResponse({"text": text % {"num": count}, "url": reverse(list_view)})
+    if session_id := signals.calling(actor, besides):
+        text = _("A session needs you. Go back to it.")
+        return JsonResponse({"text": text, "url": session_url(args=[session_id])})
     return JsonResponse({})
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -15,18 +16,6 @@ from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Concern
 from web.forms.concerns import TypedForm
 from web.identity import StaffRequest
-
-Changes = dict[str, Callable[..., Concern | None]]
-FOR_A_LINE: Changes = {
-    "hide": moderating.hide_line,
-    "show": moderating.show_line,
-    "flag": lines.flag,
-}
-FOR_AN_ANSWER: Changes = {
-    "hide": answers.hide_answer,
-    "show": answers.show_answer,
-    "flag": answers.flag,
-}
 
 
 def typed(request: StaffRequest, session_id: UUID) -> HttpResponse:
@@ -47,11 +36,18 @@ def _change(request: StaffRequest, session_id: UUID) -> HttpResponse:
     form = TypedForm(request.GET)
     if not form.is_valid():
         return redirect("typed", session_id)
-    do, table, line, answer = (form.cleaned_data[n] for n in ("do", "table", "line", "answer"))
-    if answer:
-        raised = FOR_AN_ANSWER[do](request.user, session_id, answer)
-    else:
-        raised = FOR_A_LINE[do](request.user, TableRef(session_id, table or 0), line or 0)
+    actor, do, answer = request.user, form.cleaned_data["do"], form.cleaned_data["answer"]
+    table, line = form.cleaned_data["table"] or 0, form.cleaned_data["line"] or 0
+    changes: dict[str, Callable[..., Concern | None]] = {
+        "hide": answers.hide_answer if answer else moderating.hide_line,
+        "show": partial(
+            answers.show_answer if answer else moderating.show_line,
+            version=form.cleaned_data["version"],
+        ),
+        "flag": answers.flag if answer else lines.flag,
+    }
+    which = (session_id, answer) if answer else (TableRef(session_id, table), line)
+    raised = changes[do](actor, *which)
     if raised:
         return redirect("concern", raised.pk)
     return redirect(

@@ -9,7 +9,7 @@ from people.models import Staff
 from sessions_app import pairing, tabling
 from sessions_app.actors import Paired
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Session, Stage
+from sessions_app.models import Mode, Session, Stage
 from sessions_app.seating import can_be_given
 from web.live.drawing import drawn, macros
 from web.live.frames import Frame
@@ -43,6 +43,9 @@ def _regions(picture: Picture, session: Session, own_computer: bool) -> Regions:
         ),
         "bell": options.bell(session),
     }
+    if session.mode == Mode.SCREEN:  # a table's own screen narrows this down
+        here = [person for person in picture.people if person.is_here]
+        regions["tablemates"] = macros("live/seat.html").tablemates(here)
     if own_computer:
         lasts = pairing.CODE_LASTS // timedelta(minutes=1)
         regions["pairing"] = options.pairing(list(session.pairings.all()), picture.reach, lasts)

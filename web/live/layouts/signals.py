@@ -2,14 +2,14 @@
 
 from people.models import Staff
 from sessions_app.actors import SharedScreen
-from sessions_app.models import Session, Stage
+from sessions_app.models import Session
 from web.live.drawing import macros
 from web.live.frames import Frame, Watcher
 from web.live.picture import Picture, Regions
 
 
 def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher) -> None:
-    live, several = session.stage in (Stage.PLAY, Stage.DEBRIEF), len(picture.members) > 1
+    live, several = session.is_live, len(picture.members) > 1
     calls = tuple(
         (number, table.signals, table.held and several)
         for number in (picture.members if live else ())
@@ -20,7 +20,7 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Watcher) -> No
     key = ("signals", calls, public, type(actor).__name__)
 
     def regions() -> Regions:
-        show, people = macros("live/signals.html"), picture.people if session.is_live else []
+        show, people = macros("live/signals.html"), picture.people if live else []
         out, waiting = [p for p in people if p.stepped_out], [p for p in people if p.waiting]
         if public:
             any_call = (

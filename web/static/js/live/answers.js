@@ -1,9 +1,12 @@
 // Debrief answers send themselves, and are kept in the tab until the server has them.
+import { showCare } from "./care.js";
 import { send } from "./connection.js";
 import { keep, kept } from "./store.js";
 import { fits } from "./trouble.js";
 
 const AUTOSAVE_MS = 700;
+// Tablemates see a table's answer as it saves, so it waits for the sentence to be finished.
+const SHARED_AUTOSAVE_MS = 3000;
 const timeouts = {};
 
 const fieldsOf = (box) => [...box.querySelectorAll("input, textarea")];
@@ -25,7 +28,7 @@ function mark(id, state) {
 function schedule(id) {
   mark(id, "saving");
   clearTimeout(timeouts[id]);
-  timeouts[id] = setTimeout(autosave, AUTOSAVE_MS, id);
+  timeouts[id] = setTimeout(autosave, kept.answers[id].command.for_table ? SHARED_AUTOSAVE_MS : AUTOSAVE_MS, id);
 }
 
 // One save per box at a time, since each must name the revision that the last one made.
@@ -46,12 +49,23 @@ function changed(box) {
   keep();
 }
 
-export function answerReplied({ answer: id, values }, reply) {
+// A word about safety stays even if the answer is deleted, since an adult will still read it.
+function sayKindly(box, care, sent) {
+  const note = box?.querySelector(".care");
+  if (care && !box?.offsetParent) showCare(care, sent); // the group has moved on to another step
+  if (!note) return;
+  box.classList.toggle("caught", Boolean(care));
+  const text = [care?.text, care?.contact].filter(Boolean).join(" ");
+  if (note.textContent === text || (!care && note.dataset.kind === "safety")) return;
+  note.textContent = text;
+  note.dataset.kind = care?.kind ?? "";
+}
+
+export function answerReplied(sent, reply) {
+  const { answer: id, values } = sent.note;
   const draft = kept.answers[id];
   if (!draft) return;
-  const care = document.getElementById(id)?.querySelector(".care");
-  const kindWord = [reply.care?.text, reply.care?.contact].filter(Boolean).join(" ");
-  if (care && care.textContent !== kindWord) care.textContent = kindWord;
+  if (reply.care || !reply.error) sayKindly(document.getElementById(id), reply.care, sent);
   if (reply.revision) {
     draft.revision = reply.revision;
     document.getElementById(id)?.setAttribute("data-revision", reply.revision);
@@ -68,6 +82,8 @@ export function catchUp(box, latest) {
   const newer = +latest.dataset.revision > +box.dataset.revision;
   if (!newer && JSON.parse(box.dataset.answer).do !== "hands") return;
   write(box, read(latest));
+  box.className = latest.className;
+  box.querySelector(".care")?.replaceWith(latest.querySelector(".care").cloneNode(true));
   Object.assign(box.dataset, latest.dataset);
 }
 
@@ -83,6 +99,11 @@ export function restoreAnswers() {
 document.addEventListener("input", ({ target }) => {
   const box = target.closest("[data-answer]");
   if (box) changed(box);
+});
+
+document.addEventListener("focusout", ({ target }) => {
+  const box = target.closest?.("[data-answer]");
+  if (box?.dataset.state === "saving") autosave(box.id);
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -4,7 +4,7 @@ import { connect } from "./connection.js";
 import { commandAccepted } from "./controls.js";
 import { restoreDrafts } from "./drafts.js";
 import { drawRegions, resetMenus, revealNews } from "./regions.js";
-import { linesArrived, showUnsent, stageOf, watchSafety } from "./safety.js";
+import { linesArrived, showUnsent, stageOf, talkAccepted, watchSafety } from "./safety.js";
 import { secretArrived } from "./secret.js";
 import { latest, showControls } from "./seats.js";
 import { forget } from "./store.js";
@@ -42,10 +42,11 @@ connect({
     revealNews();
   },
   onReply(sent, reply) {
-    if (sent.note.answer) answerReplied(sent.note, reply);
+    if (sent.note.answer) answerReplied(sent, reply);
     else if (reply.error) resetMenus();
     else if (reply.secret) secretArrived(sent.command, reply.secret);
     else if (reply.lines) linesArrived(reply.lines);
+    else if (sent.command.do === "talk") talkAccepted(sent);
     else commandAccepted(sent);
     if (reply.care && !sent.note.answer) showCare(reply.care, sent);
     if ((reply.error && !sent.note.quiet) || sent.note.answer) complain(reply.error);
@@ -59,6 +60,9 @@ connect({
 });
 
 for (const form of document.querySelectorAll("[data-forget]")) form.addEventListener("submit", forget);
+
+// A tab that has been projected is private no longer, whatever was ticked in it before.
+if (first.layout === "projector") sessionStorage.setItem(`private-${screen.dataset.session}`, false);
 
 for (const box of document.querySelectorAll("[data-remembered]")) {
   box.checked = JSON.parse(sessionStorage.getItem(box.dataset.remembered)) ?? box.checked;

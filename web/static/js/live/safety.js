@@ -1,5 +1,6 @@
 // Skip, Step out and Talk to someone, where they need more than a plain command.
 import { send } from "./connection.js";
+import { clearIfUnchanged } from "./drafts.js";
 import { latest } from "./seats.js";
 import { kept } from "./store.js";
 
@@ -24,9 +25,10 @@ export function stageOf(frame) {
 
 export function linesArrived(lines) {
   for (const list of document.querySelectorAll("dialog[open] [data-lines]")) {
+    const offered = lines.filter(({ hidden }) => !hidden || list.dataset.lines === "talk");
     const hint = Object.assign(document.createElement("p"), { className: "hint" });
-    hint.textContent = list.dataset[lines.length ? "some" : "none"] ?? "";
-    const buttons = lines.map(({ line, text }) => {
+    hint.textContent = offered.length ? list.dataset.some : "";
+    const buttons = offered.map(({ line, text }) => {
       const button = Object.assign(document.createElement("button"), { className: "line", dir: "auto" });
       Object.assign(button.dataset, { [list.dataset.lines]: "line", line });
       button.textContent = text;
@@ -39,10 +41,16 @@ export function linesArrived(lines) {
 function askToTalk(line) {
   const who = document.getElementById("talker")?.value;
   const text = document.getElementById("talk-words").value;
-  const command = { do: "talk", table: latest.table, text, line, participant: who ? +who : undefined };
+  const command = { do: "talk", at: latest.table, text, line, participant: who ? +who : undefined };
   const source = JSON.stringify(command);
-  if (!kept.outbox.some(({ note }) => note.source === source)) send(command, { source, closes: "talking" });
+  if (!kept.outbox.some(({ note }) => note.source === source)) send(command, { source });
   setTimeout(showUnsent, SLOW_MS);
+}
+
+// Whatever they have gone on to write since it was sent stays where it is.
+export function talkAccepted({ command }) {
+  if (document.getElementById("talk-words").value === command.text) talking.close();
+  clearIfUnchanged("talk-words", command.text);
 }
 
 export function showUnsent() {
@@ -65,11 +73,11 @@ export function watchSafety(redraw) {
   });
 }
 
-// The next person at this screen must find nothing of the last one's.
+// On a shared screen, the next person must find nothing of the last one's.
 for (const dialog of talking ? [skipping, talking] : []) {
   dialog.addEventListener("close", () => {
     for (const list of dialog.querySelectorAll("[data-lines]")) list.replaceChildren();
-    for (const field of dialog.querySelectorAll("textarea, select")) field.value = "";
-    for (const fold of dialog.querySelectorAll("details")) fold.open = false;
+    for (const field of dialog.querySelectorAll("textarea:not([data-draft]), select")) field.value = "";
+    for (const fold of dialog.querySelectorAll("details")) fold.open = Boolean(fold.querySelector("textarea")?.value);
   });
 }
