@@ -42,6 +42,8 @@ class Server(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         if counter % TICKS_A_SECOND == 0 and (self.watch is None or self.watch.done()):
             self.watch = rooms.in_background(watching.catch_up)
+        if counter == TICKS_A_SECOND:
+            rooms.in_background(Screen)  # loads its data before a child's first line needs it
         if network.is_open() != self.on_network:
             self.on_network = not self.on_network
             for server in self.servers:
@@ -89,7 +91,6 @@ def _serve(lan: bool, browser: bool) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
     config.load()
-    Screen()  # or the first line that a child types waits for the screening data to load
     sys.setswitchinterval(0.001)  # or each step of a move can wait 5 ms behind an export
     gc.freeze()  # what is loaded by now stays, so collections need not pause to walk it
     gc.set_threshold(10_000)  # at the usual 700, a thousand tables pause for a second in every ten

@@ -12,6 +12,7 @@ from sessions_app.screening.reader import Passage, Reader
 from sessions_app.screening.rulebook import Rulebook
 
 COST, ROUNDS = 0.5, 12
+FAINTEST = 9  # smaller weights are dropped: they cost more memory than they are worth
 # Added to each score, to trade false alarms against misses. Set by cross-validation.
 LEAN = {"safety": -0.22, "named": -0.15, "unkind": -0.15}
 Example = tuple[Passage, bool]
@@ -38,7 +39,7 @@ def train(rulebook: Rulebook, lines: list[Line]) -> Model:
     for question, labelled in examples.items():
         weights, bias = _fit(labelled)
         rounded = {feature: round(weights[feature] * SCALE) for feature in sorted(weights)}
-        model.weights[question] = {f: weight for f, weight in rounded.items() if abs(weight) > 3}
+        model.weights[question] = {f: w for f, w in rounded.items() if abs(w) >= FAINTEST}
         model.biases[question] = round((bias + LEAN[question]) * SCALE)
     return model
 
