@@ -195,11 +195,11 @@ def _on_change(change: fanout.Change, *, unread: bool = False) -> None:
             in_background(room.flush)
 
 
-def in_background(job: Callable[..., None], *arguments: object) -> Future[None]:
+def in_background(job: Callable[..., object], *arguments: object) -> Future[None]:
     return live_thread.submit(_guarded, job, *arguments)
 
 
-def _guarded(job: Callable[..., None], *arguments: object) -> None:
+def _guarded(job: Callable[..., object], *arguments: object) -> None:
     try:
         job(*arguments)
     except Exception:
