@@ -28,7 +28,7 @@ words_hidden = Signal()  # with `session_ids`, in the transaction that hides the
 def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
     """The move stands, but its words leave every screen, the debrief and the reports."""
     session, table = run_session(actor, ref.session_id), store.read(ref)
-    if line not in table.words.keys() | table.hidden:
+    if not table.has_words(line):
         raise Http404
     if line not in table.hidden:
         auditing.record_change(actor, session)
@@ -39,7 +39,7 @@ def hide_line(actor: Actor, ref: TableRef, line: int) -> None:
 def show_line(actor: Actor, ref: TableRef, line: int, version: str | None = None) -> None:
     """Brings back words that were hidden, skipped or caught. Any concern is still to be closed."""
     session, table = run_session(actor, ref.session_id), store.read(ref)
-    if line not in table.words.keys() | table.hidden:
+    if not table.has_words(line):
         raise Http404
     if line in table.erased:
         raise Refused(_("Those words have been erased."), "erased")

@@ -108,7 +108,7 @@ def _in_play(concern: Concern, table: Snapshot, line: int) -> Context:
     scenes = [start for start in table.scene_lines if start < line]
     in_a_scene = scenes and line not in table.scene_lines and scenes[-1] not in table.hidden
     scene = table.typed_at(scenes[-1]) if in_a_scene else ""
-    stands = line in table.words.keys() | table.hidden and line not in table.erased
+    stands = table.has_words(line) and line not in table.erased
     if not (stands and (concern.quoted or _holds(concern, entry.words.values()))):
         return Context("gone", part, scene)
     return Context("withheld" if line in table.hidden else "showing", part, scene)

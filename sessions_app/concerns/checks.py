@@ -25,14 +25,14 @@ def check(table: Snapshot, texts: Collection[str]) -> Finding | None:
     if not any(texts):
         return None
     screen = _screen(table.ref, table.seated_at, table.lesson)
-    text = joined(texts)
-    if screen.check(text) is None:
+    text = own = joined(texts)
+    if (finding := screen.check(text)) is None:
         return None
     # A scenario may offer words that would be caught, such as "this is real". They aren't theirs.
-    for offered in texts_of(table.lesson):
-        if offered in texts or (" " in offered and offered in text and screen.check(offered)):
-            text = text.replace(offered, " ") if offered else text
-    return screen.check(text)
+    for offered in filter(None, texts_of(table.lesson)):
+        if offered in texts or (" " in offered and offered in own and screen.check(offered)):
+            own = own.replace(offered, " ")
+    return finding if own == text else screen.check(own)
 
 
 def joined(texts: Collection[str]) -> str:

@@ -111,6 +111,10 @@ class Snapshot(Struct, frozen=True):
     def paused(self) -> bool:
         return self.held or self.clock.paused
 
+    def has_words(self, line: int) -> bool:
+        """Whether the line stands and something was typed on it, showing or not."""
+        return line in self.words or line in self.hidden
+
     @property
     def withheld(self) -> frozenset[int]:
         """The lines that have words which the facilitator could bring back."""
