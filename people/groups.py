@@ -181,6 +181,6 @@ def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
 
 def _forget_if_unused(student: Student) -> None:
     """A student in no group would be out of everyone's sight; only their records keep one."""
-    if not (student.groups.exists() or student.concerns.exists()):
+    if not (student.groups.exists() or student.concerns.exists() or student.quoted_in.exists()):
         with suppress(ProtectedError):
             student.delete()

@@ -65,6 +65,8 @@ def test_a_worry_still_knows_whose_line_it_was_once_the_session_has_gone(
     retention.apply_policies()
     page = browser_of(teacher).get(f"/concerns/{Concern.objects.get().pk}/").text
     assert (MISSED in page, "Ben Sample" in page) == (True, True)
+    groups.remove_student(teacher, lesson.group.pk, lesson.group.students.get(name="Ben Sample").pk)
+    assert [each.name for each in Concern.objects.get().writers.all()] == ["Ben Sample"]
     erase(admin, "Ben Sample")
     assert MARK not in everything_stored()
 
