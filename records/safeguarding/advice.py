@@ -13,7 +13,7 @@ def reason(topic: str) -> str:
         "grooming": _("It may be about grooming."),
         "threat": _("It may be about a weapon or a threat."),
         "real": _("It may be saying that this is real."),
-        "distress": _("It reads like lines from children who needed help."),
+        "distress": _("It reads as if its writer may need help."),
         "swearing": _("It may have swearing in it."),
         "slur": _("It may have a slur in it."),
         "sexual": _("It may be sexual talk."),
