@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from debrief import kinds
 from debrief.views import Bar, PromptView
+from people.rounding import rounded
 
 
 def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
@@ -22,7 +23,7 @@ def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
     if prompt.kind not in kinds.SCALES or not counts.total():
         return replace(prompt, tally=bars)
     mean = sum(int(bar.label) * bar.count for bar in bars) / counts.total()
-    return replace(prompt, tally=bars, mean=round(mean, 1), count=counts.total())
+    return replace(prompt, tally=bars, mean=rounded(mean, 1), count=counts.total())
 
 
 def describe_mean(prompt: PromptView) -> str:
