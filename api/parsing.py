@@ -9,8 +9,6 @@ from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
-from people.refusals import Invalid
-
 
 class BoundedJSONParser(BaseParser):
     """Reads `request.body`, because only that is held to Django's limit on size."""
@@ -40,13 +38,6 @@ class RosterParser(BoundedJSONParser):
 
 def validated(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
     return _checked(serializer(data=request.data))
-
-
-def request_id(request: Request) -> str | None:
-    key = request.headers.get("Idempotency-Key")
-    if key and len(key) > 64:
-        raise Invalid(_("An Idempotency-Key has at most 64 characters."))
-    return key or None
 
 
 def queried(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:

@@ -3,14 +3,7 @@
 from typing import Any
 
 import msgspec
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.response import Response
-
-IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    location="header",
-    description="Up to 64 characters. Sending the same key again changes nothing.",
-)
 
 _components: dict[str, Any] = {
     "Error": {

@@ -1,6 +1,6 @@
 """Who is asking. Every operation takes one of these and checks it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from people.models import Staff
@@ -13,6 +13,7 @@ class Player:
     session_id: UUID
     participant_id: int
     device_id: int
+    key: str = field(default="", compare=False, repr=False)  # the seat key that it showed
 
 
 @dataclass(frozen=True)

@@ -45,16 +45,12 @@ def enlist(session: Session, students: Sequence[Student]) -> list[Participant]:
 
 
 @transaction.atomic
-def add_latecomers(
-    actor: Actor, session_id: UUID, *, names: str, request_id: str | None = None
-) -> None:
+def add_latecomers(actor: Actor, session_id: UUID, *, names: str) -> None:
     """Adds students who were not on the list, to the group as well as to this session."""
     session = run_session(actor, session_id, *LIVE)
-    if store.done_before(session, request_id):
-        return
     for person in enlist(session, enrol(session.group, names)):
         arrive(actor, session, person)
-    store.append_to_all(session, actor, SeatsChanged(), request_id)
+    store.append_to_all(session, actor, SeatsChanged())
 
 
 @transaction.atomic

@@ -62,17 +62,15 @@ def resume(actor: Actor, session_id: UUID) -> None:
 
 
 @transaction.atomic
-def extend(actor: Actor, session_id: UUID, minutes: int, request_id: str | None = None) -> None:
+def extend(actor: Actor, session_id: UUID, minutes: int) -> None:
     session, now = run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF), timezone.now()
     if not 1 <= minutes <= LONGEST_EXTENSION:
         raise Invalid(_("Add from 1 to %d minutes at a time.") % LONGEST_EXTENSION, "minutes")
-    if store.done_before(session, request_id):
-        return
     longer = before_the_bell(session, session.clock.extended(minutes * 60, now), now)
     if longer.remaining(now) < session.clock.remaining(now) + 1:
         message = _("More play would cut into the debrief. Under Options you can ignore the bell.")
         raise Refused(message, "bell")
-    set_clock(actor, session, "extended", longer, request_id)
+    set_clock(actor, session, "extended", longer)
 
 
 @transaction.atomic
@@ -82,15 +80,9 @@ def ignore_bell(actor: Actor, session_id: UUID) -> None:
     set_clock(actor, session, "bell", session.clock)
 
 
-def set_clock(
-    actor: Actor,
-    session: Session,
-    reason: ClockReason,
-    countdown: Countdown,
-    request_id: str | None = None,
-) -> None:
+def set_clock(actor: Actor, session: Session, reason: ClockReason, countdown: Countdown) -> None:
     """Saves a session that the caller has locked, with any change of stage made on it."""
     session.clock_ends_at, session.clock_left = countdown.ends_at, countdown.left
     session.save()
     change = ClockSet(reason, str(session.stage), countdown, session.last_call)
-    store.append_to_all(session, actor, change, request_id)
+    store.append_to_all(session, actor, change)

@@ -1,6 +1,7 @@
 """From a join code to a device that speaks for one student."""
 
 import secrets
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -96,7 +97,7 @@ def _claim(session_id: UUID, code: str, participant_id: int, address: str) -> tu
 
 def identify(key: str) -> Player | None:
     rows = _device_with(codes.digest(key), timezone.now() - LATE_ANSWERS) if key else []
-    return Player(*rows[0]) if rows else None
+    return replace(Player(*rows[0]), key=key) if rows else None
 
 
 def own_device(actor: Player, session_id: UUID) -> Device:

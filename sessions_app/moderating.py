@@ -72,9 +72,8 @@ def conceal(
     *,
     skipped: bool = False,
     erased: bool = False,
-    request_id: str | None = None,
 ) -> None:
-    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased), request_id)
+    store.append_control(ref, actor, controls.Hidden(tuple(lines), skipped, erased))
     fanout.announce(ref.session_id)
     session_ids = [ref.session_id]
     for table, shared, later in _same_game(ref, lines):

@@ -46,7 +46,9 @@ def make_move(actor: Actor, ref: TableRef, data: object, request_id: str | None 
         return move.by, move.words.values()
 
     with lines.heard_even_if_refused(actor, ref, typed):
-        return store.append(ref, actor, write, request_id, stages.debrief_if_all_finished)
+        after = store.append(ref, actor, write, request_id, stages.debrief_if_all_finished)
+        check_table(actor, after)  # or someone else's `request_id` would show them the table
+        return after
 
 
 def make_together(moves: Mapping[Key, Sent]) -> list[Key]:
@@ -90,7 +92,7 @@ def quiet_for(snapshot: Snapshot, now: datetime) -> float | None:
     return min(waits, default=None)
 
 
-def undo(actor: Actor, ref: TableRef, line: int, request_id: str | None = None) -> Snapshot:
+def undo(actor: Actor, ref: TableRef, line: int) -> Snapshot:
     """Take back the last move. Naming its line stops a second click from taking back another."""
 
     def write(snapshot: Snapshot, now: datetime) -> Draft:
@@ -99,7 +101,7 @@ def undo(actor: Actor, ref: TableRef, line: int, request_id: str | None = None) 
             raise Refused(_("That move can no longer be undone, so nothing changed."), "stale")
         return Draft([controls.Rewound(to=line - 1)])
 
-    return store.append(ref, actor, write, request_id)
+    return store.append(ref, actor, write)
 
 
 def set_pace(actor: Actor, ref: TableRef, pace: controls.Pace) -> Snapshot:

@@ -5,7 +5,9 @@ from typing import Literal
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from people.refusals import Refused
 from sessions_app import clock, fanout, moderating, playing, stages
 from sessions_app.access import check_facilitator, check_stage, check_table, get_session
 from sessions_app.actors import SYSTEM, Actor, Player, anonymous
@@ -50,7 +52,6 @@ def skip(
     actor: Actor,
     ref: TableRef,
     what: Literal["line", "scene"],
-    request_id: str | None = None,
     seen: int | None = None,
 ) -> None:
     """Hides the last thing typed, or closes the scene and hides all of it.
@@ -59,9 +60,7 @@ def skip(
     is slow, hide only what they meant to.
     """
     allowed = (Stage.PLAY,) if seen is None or what == "scene" else (Stage.PLAY, Stage.DEBRIEF)
-    session, table = _at_table(actor, ref, *allowed)
-    if store.done_before(session, request_id):
-        return
+    _session, table = _at_table(actor, ref, *allowed)
     seen = table.number if seen is None else seen
     lines = [line for line in table.words if line <= seen][-1:]
     begun = [line for line in table.scene_lines if line <= seen]
@@ -71,18 +70,41 @@ def skip(
         lines = sorted({start, *(line for line in table.words if start < line < end)})
         if not (later or table.game.between_scenes(table.state)):
             store.append(ref, SYSTEM, stages.closing_move)
-    moderating.conceal(anonymous(actor), ref, lines, skipped=True, request_id=request_id)
+    moderating.conceal(anonymous(actor), ref, lines, skipped=True)
 
 
 @transaction.atomic
-def pass_for_now(actor: Actor, ref: TableRef, seat: str) -> None:
-    """Gives up a turn where there is one, and otherwise asks not to be called on in this scene."""
-    _session, table = _at_table(actor, ref, Stage.PLAY)
-    playing.check_seat(actor, table, seat)
-    if any(offer.move == "pass" and offer.by == seat for offer in table.offers(timezone.now())):
-        playing.make_move(actor, ref, {"by": seat, "move": "pass"})
-    elif seat in table.seats and seat not in table.passing:
-        store.append_control(ref, SYSTEM, controls.Passing((seat,)))
+def pass_for_now(actor: Actor, ref: TableRef, seat: str | None = None) -> str:
+    """Gives up a turn where there is one, and otherwise asks not to be called on in this scene.
+
+    A table can't go on without its host, so their pass calls the facilitator. It returns a
+    sentence that says which of these happened.
+    """
+    session, table = _at_table(actor, ref, Stage.PLAY)
+    seats = [seat] if seat else _own_seats(actor, table)
+    for each in seats:
+        playing.check_seat(actor, table, each)
+    if seats == [table.game.host]:
+        store.append_control(ref, SYSTEM, controls.Signalled("host_pass"))
+        fanout.announce(session.pk)
+        return _("You’ve passed. Your facilitator has been asked to help run the table.")
+    if not (seats := [each for each in seats if each in table.seats]):
+        raise Refused(_("You have no part in play yet, so you won’t be called on."), "no_part")
+    turns = [o.by for o in table.offers(timezone.now()) if o.move == "pass" and o.by in seats]
+    if turns:
+        playing.make_move(actor, ref, {"by": turns[0], "move": "pass"})
+    elif fresh := tuple(each for each in seats if each not in table.passing):
+        store.append_control(ref, SYSTEM, controls.Passing(fresh))
+    if table.shared_device or not isinstance(actor, Player):  # the wrong name may have been tapped
+        return _("%s has passed, and can join in again at any time.") % table.lesson.names[seats[0]]
+    return _("You’ve passed. Join in again whenever you like.")
+
+
+def _own_seats(actor: Actor, table: Snapshot) -> list[str]:
+    """Never one that a host is covering for someone who is missing."""
+    if table.shared_device or not isinstance(actor, Player):
+        raise Refused(_("Tap the name of whoever is passing, then Pass."), "no_part")
+    return table.roles_of(actor.participant_id)
 
 
 @transaction.atomic

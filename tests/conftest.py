@@ -9,10 +9,12 @@ from django.http import HttpResponse
 from django.test import Client, RequestFactory
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
 
 from aside.providers import single_sign_on
 from benchmarks.services import PostgreSQL, find_program
 from people.models import Role
+from people.tokens import issue_token
 from sessions_app import network
 from sessions_app.actors import SYSTEM
 from tests.cast import Lesson, make_colleague, make_staff
@@ -163,5 +165,18 @@ def browser_of():
             request.user, request.session = staff, client.session
             client.cookies.update(idle.keep_awake(request, HttpResponse()).cookies)
         return client
+
+    return client_for
+
+
+@pytest.fixture
+def api():
+    """A client for a member of staff, for a seat key, or for nobody."""
+
+    def client_for(who=None, **extra):
+        if who:
+            header = f"Seat {who}" if isinstance(who, str) else f"Token {issue_token(who)[1]}"
+            extra["HTTP_AUTHORIZATION"] = header
+        return APIClient(HTTP_HOST="localhost", **extra)
 
     return client_for

@@ -10,12 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api.authentication import IsPlayer, IsStaff, actor, staff
+from api.authentication import IsPlayer, IsStaff, staff
+from api.commanding import command_schema, send
 from api.parsing import validated
 from api.schema import respond, shape
+from commands import messages
 from people.models import Student
 from records.safeguarding import advice, concerns, decisions
-from sessions_app.concerns import talk
 from sessions_app.concerns.care import Care
 from sessions_app.models import Concern, ConcernStep
 
@@ -76,10 +77,14 @@ class TalkSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(default="", allow_blank=True)
     line = serializers.IntegerField(required=False, help_text="A line that worried the student.")
     table = serializers.IntegerField(
-        required=False, min_value=1, max_value=999, help_text="A student's is always their own."
+        source="at",
+        required=False,
+        min_value=1,
+        max_value=999,
+        help_text="A student's is always their own.",
     )
     participant = serializers.IntegerField(
-        source="participant_id", required=False, help_text="Who is asking, on a shared device."
+        required=False, help_text="Who is asking, on a shared device."
     )
 
 
@@ -116,8 +121,7 @@ class Decisions(APIView):
 class Talk(APIView):
     permission_classes = [IsStaff | IsPlayer]
 
-    @extend_schema(request=TalkSerializer, responses={201: shape(Care)})
+    @command_schema(request=TalkSerializer, responses={201: shape(Care)})
     def post(self, request: Request, session_id: UUID) -> Response:
         """Ask to talk to someone, in private."""
-        fields = validated(TalkSerializer, request)
-        return respond(talk.ask_to_talk(actor(request), session_id, **fields), 201)
+        return respond(send(request, messages.Talk(**validated(TalkSerializer, request))).care, 201)

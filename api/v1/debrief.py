@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,16 +10,16 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import IsPlayer, IsStaff, actor, staff
+from api.commanding import command_schema, send
 from api.parsing import validated
 from api.schema import respond, shape
-from debrief import answering, concerns, leading, projecting
+from commands import messages
+from commands.messages import Command
 from debrief.models import Answer, Debrief
 from debrief.reading import read_debrief
 from debrief.views import DebriefView
 from records import visits
-from sessions_app.actors import Player
 from sessions_app.concerns.care import Care
-from sessions_app.log.snapshot import TableRef
 
 DEBRIEF = {200: shape(DebriefView)}
 
@@ -46,8 +47,10 @@ class HandsSerializer(serializers.Serializer[Any]):
 
 
 class ProjectionSerializer(serializers.Serializer[Any]):
-    prompt = serializers.IntegerField(source="prompt_id", help_text="Alone, this shows its tally.")
-    table = serializers.IntegerField(required=False, help_text="Show this table's moment.")
+    prompt = serializers.IntegerField(help_text="Alone, this shows its tally.")
+    table = serializers.IntegerField(
+        source="of", required=False, help_text="Show this table's moment."
+    )
     answer = serializers.UUIDField(required=False, help_text="Show this answer.")
     named = serializers.BooleanField(default=False)
 
@@ -58,7 +61,6 @@ class AnswerSerializer(serializers.Serializer[Any]):
         help_text="The text, the options picked, or each part in turn. Empty clears it.",
     )
     participant = serializers.IntegerField(
-        source="participant_id",
         required=False,
         allow_null=True,
         help_text="Who a facilitator is scribing for. Leave it out for the whole group.",
@@ -72,6 +74,7 @@ class AnswerSerializer(serializers.Serializer[Any]):
 
 
 class SavedAnswerSerializer(AnswerSerializer):
+    participant = serializers.IntegerField(source="participant_id", required=False, allow_null=True)
     care = serializers.SerializerMethodField(help_text="If screening is holding it back.")
 
     @extend_schema_field(shape(Care | None))
@@ -81,6 +84,10 @@ class SavedAnswerSerializer(AnswerSerializer):
 
 class InDebrief(APIView):
     """Answers with the debrief as it now stands."""
+
+    def run(self, command: Command) -> Response:
+        send(self.request, command)
+        return self.current()
 
     def current(self) -> Response:
         return respond(read_debrief(actor(self.request), self.kwargs["session_id"]))
@@ -96,11 +103,10 @@ class DebriefDetail(InDebrief):
 
 
 class CurrentPhase(InDebrief):
-    @extend_schema(request=PositionSerializer, responses=DEBRIEF)
+    @command_schema(request=PositionSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Move the group to a phase, and share the time left among those to come."""
-        leading.go_to_phase(staff(request), session_id, **validated(PositionSerializer, request))
-        return self.current()
+        return self.run(messages.Phase(**validated(PositionSerializer, request)))
 
 
 class Resume(InDebrief):
@@ -112,70 +118,62 @@ class Resume(InDebrief):
 
 
 class AnswerMode(InDebrief):
-    @extend_schema(request=ModeSerializer, responses=DEBRIEF)
+    @command_schema(request=ModeSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Whether students' screens ask them alone, by table, or not at all."""
-        leading.set_mode(staff(request), session_id, **validated(ModeSerializer, request))
-        return self.current()
+        return self.run(messages.Mode(**validated(ModeSerializer, request)))
 
 
 class Projected(InDebrief):
-    @extend_schema(request=ProjectionSerializer, responses=DEBRIEF)
+    @command_schema(request=ProjectionSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Put one thing on the projector."""
-        projecting.project(staff(request), session_id, **validated(ProjectionSerializer, request))
-        return self.current()
+        return self.run(messages.Project(**validated(ProjectionSerializer, request)))
 
-    @extend_schema(responses=DEBRIEF)
+    @command_schema(responses=DEBRIEF)
     def delete(self, request: Request, session_id: UUID) -> Response:
-        projecting.project(staff(request), session_id, None)
-        return self.current()
+        return self.run(messages.Project())
 
 
 class Ready(InDebrief):
     permission_classes = [IsPlayer]
 
-    @extend_schema(request=ReadySerializer, responses=DEBRIEF)
+    @command_schema(request=ReadySerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Say that you are ready to move on from a phase."""
-        assert isinstance(request.auth, Player)
-        answering.set_ready(request.auth, session_id, **validated(ReadySerializer, request))
-        return self.current()
+        return self.run(messages.Ready(**validated(ReadySerializer, request)))
 
 
 class PromptMoment(InDebrief):
-    @extend_schema(request=MomentSerializer, responses=DEBRIEF)
+    @command_schema(request=MomentSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID, prompt_id: int, number: int) -> Response:
         """Swap or drop the moment that a prompt quotes at one table."""
-        ref, fields = TableRef(session_id, number), validated(MomentSerializer, request)
-        leading.set_moment(staff(request), ref, prompt_id, **fields)
-        return self.current()
+        return self.run(messages.Moment(prompt_id, **validated(MomentSerializer, request)))
 
 
 class Hands(InDebrief):
-    @extend_schema(request=HandsSerializer, responses=DEBRIEF)
+    @command_schema(request=HandsSerializer, responses=DEBRIEF)
     def put(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
         """Record a show of hands."""
-        fields = validated(HandsSerializer, request)
-        answering.save_hands(staff(request), session_id, prompt_id, **fields)
-        return self.current()
+        return self.run(messages.Hands(prompt_id, **validated(HandsSerializer, request)))
 
 
 class Collect(InDebrief):
-    @extend_schema(request=None, responses=DEBRIEF)
+    @command_schema(request=None, responses=DEBRIEF)
     def post(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
         """Take in a prompt's unnamed answers. Until then, only their count is given."""
-        leading.collect(staff(request), session_id, prompt_id)
-        return self.current()
+        return self.run(messages.Collect(prompt_id))
 
 
 class AnswerDetail(APIView):
     permission_classes = [IsStaff | IsPlayer]
 
-    @extend_schema(request=AnswerSerializer, responses=SavedAnswerSerializer)
+    @command_schema(request=AnswerSerializer, responses=SavedAnswerSerializer)
     def put(self, request: Request, session_id: UUID, prompt_id: int) -> Response:
         """Answer a prompt, or as the facilitator scribe an answer."""
-        fields = validated(AnswerSerializer, request)
-        answer = answering.save_answer(actor(request), session_id, prompt_id, **fields)
-        care = concerns.care_for(actor(request), session_id, answer)
-        return Response(SavedAnswerSerializer(answer, context={"care": care}).data)
+        command = messages.Answer(prompt_id, **validated(AnswerSerializer, request))
+        saved = send(request, command)
+        answer = get_object_or_404(Answer, pk=saved.made)
+        if answer.revision != saved.revision:  # a late retry, and the newer words may be another's
+            answer.values, answer.revision = command.values, saved.revision or 0
+        return Response(SavedAnswerSerializer(answer, context={"care": saved.care}).data)

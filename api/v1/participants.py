@@ -8,9 +8,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
+from api.commanding import command_schema, send
 from api.parsing import validated
 from api.v1.groups import NamesSerializer
-from sessions_app import attendance, joining, tabling
+from commands import messages
+from sessions_app import attendance
 from sessions_app.models import Device, Participant
 
 
@@ -38,7 +40,7 @@ class AttendanceSerializer(serializers.Serializer[Any]):
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField()
+    number = serializers.IntegerField(source="table")
 
 
 class GroupingSerializer(serializers.Serializer[Any]):
@@ -57,50 +59,48 @@ class ParticipantList(APIView):
         """The session's list, with devices that are in or waiting."""
         return _roll_call(request, session_id)
 
-    @extend_schema(request=NamesSerializer, responses=ParticipantSerializer(many=True))
+    @command_schema(request=NamesSerializer, responses=ParticipantSerializer(many=True))
     def post(self, request: Request, session_id: UUID) -> Response:
         """Add students who were not on the list, to the group as well."""
-        attendance.add_latecomers(staff(request), session_id, **validated(NamesSerializer, request))
+        send(request, messages.Enlist(**validated(NamesSerializer, request)))
         return _roll_call(request, session_id)
 
 
 class ParticipantDetail(APIView):
-    @extend_schema(request=AttendanceSerializer, responses={204: None})
+    @command_schema(request=AttendanceSerializer, responses={204: None})
     def put(self, request: Request, session_id: UUID, participant_id: int) -> Response:
         """Mark a student here, absent or as having left. Someone who arrives is given a seat."""
-        fields = validated(AttendanceSerializer, request)
-        attendance.mark(staff(request), session_id, participant_id, **fields)
+        send(request, messages.Mark(participant_id, **validated(AttendanceSerializer, request)))
         return Response(status=204)
 
 
 class ParticipantTable(APIView):
-    @extend_schema(request=PlaceSerializer, responses={204: None})
+    @command_schema(request=PlaceSerializer, responses={204: None})
     def put(self, request: Request, session_id: UUID, participant_id: int) -> Response:
         """Move a student to another table."""
-        fields = validated(PlaceSerializer, request)
-        tabling.move_to_table(staff(request), session_id, participant_id, **fields)
+        send(request, messages.Place(participant_id, **validated(PlaceSerializer, request)))
         return Response(status=204)
 
 
 class Regroup(APIView):
-    @extend_schema(request=GroupingSerializer, responses=ParticipantSerializer(many=True))
+    @command_schema(request=GroupingSerializer, responses=ParticipantSerializer(many=True))
     def post(self, request: Request, session_id: UUID) -> Response:
         """Take attendance and make balanced tables, before play."""
-        tabling.regroup(staff(request), session_id, **validated(GroupingSerializer, request))
+        send(request, messages.Regroup(**validated(GroupingSerializer, request)))
         return _roll_call(request, session_id)
 
 
 class DeviceDetail(APIView):
-    @extend_schema(responses={204: None})
+    @command_schema(responses={204: None})
     def delete(self, request: Request, session_id: UUID, device_id: int) -> Response:
         """Disconnect a device, or turn away one that is waiting."""
-        joining.remove_device(staff(request), session_id, device_id)
+        send(request, messages.Remove(device_id))
         return Response(status=204)
 
 
 class Admit(APIView):
-    @extend_schema(request=None, responses={204: None})
+    @command_schema(request=None, responses={204: None})
     def post(self, request: Request, session_id: UUID, device_id: int) -> Response:
         """Let a waiting device take over its name."""
-        joining.admit(staff(request), session_id, device_id)
+        send(request, messages.Admit(device_id))
         return Response(status=204)

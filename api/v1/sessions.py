@@ -12,10 +12,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import actor, staff
-from api.parsing import queried, request_id, validated
-from api.schema import IDEMPOTENCY_KEY, respond, shape
-from debrief import leading
-from sessions_app import clock, joining, planning, rehearsing, scheduling, stages
+from api.commanding import command_schema, send
+from api.parsing import queried, validated
+from api.schema import respond, shape
+from commands import messages
+from commands.messages import Command
+from sessions_app import planning, rehearsing, scheduling, stages
 from sessions_app.access import get_session
 from sessions_app.clock import Reading, reading
 from sessions_app.content.lesson import Lesson, Role
@@ -105,6 +107,11 @@ class StartSerializer(serializers.Serializer[Any]):
         default=list,
         help_text="Parts to play besides those that students hold.",
     )
+    absent = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="If given, these participants are absent and all the others are here.",
+    )
 
 
 class ExtensionSerializer(serializers.Serializer[Any]):
@@ -138,6 +145,10 @@ class SessionView(APIView):
     """Answers with the session as it now stands."""
 
     serializer_class = SessionSerializer
+
+    def run(self, command: Command) -> Response:
+        send(self.request, command)
+        return self.current(self.kwargs["session_id"])
 
     def current(self, session_id: UUID) -> Response:
         return Response(SessionSerializer(get_session(actor(self.request), session_id)).data)
@@ -178,78 +189,66 @@ class Open(SessionView):
 
 
 class Start(SessionView):
-    @extend_schema(request=StartSerializer)
+    @command_schema(request=StartSerializer)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Start play, and the clock."""
-        stages.start_play(staff(request), session_id, **validated(StartSerializer, request))
-        return self.current(session_id)
+        return self.run(messages.Start(**validated(StartSerializer, request)))
 
 
 class Pause(SessionView):
-    @extend_schema(request=None)
+    @command_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Stop the clock, and every table."""
-        clock.pause(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.Pause())
 
 
 class Resume(SessionView):
-    @extend_schema(request=None)
+    @command_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Restart a paused clock."""
-        clock.resume(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.Resume())
 
 
 class Extend(SessionView):
-    @extend_schema(request=ExtensionSerializer, parameters=[IDEMPOTENCY_KEY])
+    @command_schema(request=ExtensionSerializer)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Add time to play, or to the debrief's current phase."""
-        minutes = validated(ExtensionSerializer, request)["minutes"]
-        clock.extend(staff(request), session_id, minutes, request_id(request))
-        return self.current(session_id)
+        return self.run(messages.Extend(**validated(ExtensionSerializer, request)))
 
 
 class Bell(SessionView):
-    @extend_schema(responses=SessionSerializer)
+    @command_schema(responses=SessionSerializer)
     def delete(self, request: Request, session_id: UUID) -> Response:
         """Ignore the bell."""
-        clock.ignore_bell(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.IgnoreBell())
 
 
 class Stop(SessionView):
-    @extend_schema(request=None)
+    @command_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Go to the debrief now, closing any open scene. The game can be continued."""
-        stages.stop_play(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.Stop())
 
 
 class Reveal(SessionView):
-    @extend_schema(request=None)
+    @command_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
         """End the game for good, which reveals any secret."""
-        leading.reveal(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.Reveal())
 
 
 class End(SessionView):
-    @extend_schema(request=None)
+    @command_schema(request=None)
     def post(self, request: Request, session_id: UUID) -> Response:
         """End the session, from play or from its debrief."""
-        stages.end_session(staff(request), session_id)
-        return self.current(session_id)
+        return self.run(messages.End())
 
 
 class Joining(SessionView):
-    @extend_schema(request=SwitchSerializer)
+    @command_schema(request=SwitchSerializer)
     def put(self, request: Request, session_id: UUID) -> Response:
         """Open or close joining."""
-        joining.set_joining(
-            staff(request), session_id, validated(SwitchSerializer, request)["open"]
-        )
-        return self.current(session_id)
+        return self.run(messages.Joining(**validated(SwitchSerializer, request)))
 
 
 class LessonDetail(APIView):

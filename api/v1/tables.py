@@ -11,19 +11,22 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import IsPlayer, IsStaff, actor, staff
-from api.parsing import request_id, validated
-from api.schema import IDEMPOTENCY_KEY, respond, shape
+from api.commanding import command_schema, send
+from api.parsing import validated
+from api.schema import respond, shape
+from commands import messages
+from commands.messages import Command
 from games.contract import Offer
 from games.registry import GAMES
 from games.screwed.views import ScrewedView
 from games.scripts import Script
 from games.thought_police.views import Secret, ThoughtPoliceView
 from people.refusals import Invalid
-from sessions_app import playing, seating, secrets, wording
+from sessions_app import playing, secrets, wording
 from sessions_app.actors import Player
 from sessions_app.clock import Reading, reading
-from sessions_app.concerns import lines
 from sessions_app.concerns.care import Care
+from sessions_app.log import store
 from sessions_app.log.controls import Pace
 from sessions_app.log.history import LogLine, read_log
 from sessions_app.log.scripting import export_script
@@ -71,6 +74,11 @@ TABLE = {200: shape(TableView)}
 class AtTable(APIView):
     permission_classes: list[Any] = [IsStaff | IsPlayer]
 
+    def run(self, command: Command) -> Response:
+        care = send(self.request, command).care
+        ref = TableRef(self.kwargs["session_id"], self.kwargs["number"])
+        return self.current(playing.look(actor(self.request), ref), care)
+
     def current(self, table: Snapshot, care: Care | None = None) -> Response:
         now, viewer = timezone.now(), actor(self.request)
         due, offers = table.countdown(now), table.offers(now)
@@ -108,53 +116,45 @@ class TableDetail(AtTable):
 
 
 class Moves(AtTable):
-    @extend_schema(
-        request={"application/json": MOVE}, responses=TABLE, parameters=[IDEMPOTENCY_KEY]
-    )
+    @command_schema(request={"application/json": MOVE}, responses=TABLE)
     def post(self, request: Request, session_id: UUID, number: int) -> Response:
         """Make a move. The facilitator may move for any seat."""
-        ref = TableRef(session_id, number)
-        after = playing.make_move(actor(request), ref, request.data, request_id(request))
-        return self.current(after, lines.care_for(actor(request), after, request.data))
+        care = send(request, messages.Move(dict(request.data))).care
+        return self.current(store.peek(TableRef(session_id, number)), care)  # which needs no query
 
 
 class LineWords(AtTable):
     permission_classes = [IsPlayer]
 
-    @extend_schema(request=WordsSerializer, responses=TABLE)
+    @command_schema(request=WordsSerializer, responses=TABLE)
     def put(self, request: Request, session_id: UUID, number: int, line: int) -> Response:
         """Reword your own line, if `care` offered that."""
-        ref, words = TableRef(session_id, number), validated(WordsSerializer, request)["words"]
-        care = lines.reword(actor(request), ref, line, words)
-        return self.current(playing.look(actor(request), ref), care)
+        return self.run(messages.Reword(line, **validated(WordsSerializer, request)))
 
 
 class Undo(AtTable):
-    @extend_schema(request=UndoSerializer, responses=TABLE, parameters=[IDEMPOTENCY_KEY])
+    @command_schema(request=UndoSerializer, responses=TABLE)
     def post(self, request: Request, session_id: UUID, number: int) -> Response:
         """Take back the last move."""
-        ref, line = TableRef(session_id, number), validated(UndoSerializer, request)["line"]
-        return self.current(playing.undo(actor(request), ref, line, request_id(request)))
+        return self.run(messages.Undo(**validated(UndoSerializer, request)))
 
 
 class TablePace(AtTable):
-    @extend_schema(request={"application/json": shape(Pace)}, responses=TABLE)
+    @command_schema(request={"application/json": shape(Pace)}, responses=TABLE)
     def put(self, request: Request, session_id: UUID, number: int) -> Response:
         """Set the countdowns, and whose dice are used."""
         try:
             pace = msgspec.convert(request.data, Pace)
         except msgspec.ValidationError as error:
             raise Invalid(str(error)) from error
-        return self.current(playing.set_pace(actor(request), TableRef(session_id, number), pace))
+        return self.run(messages.Pace(**msgspec.structs.asdict(pace)))
 
 
 class SeatDetail(AtTable):
-    @extend_schema(request=SeatSerializer, responses=TABLE)
+    @command_schema(request=SeatSerializer, responses=TABLE)
     def put(self, request: Request, session_id: UUID, number: int, participant_id: int) -> Response:
         """Take a part, or as the facilitator give any, the host's included."""
-        ref, roles = TableRef(session_id, number), validated(SeatSerializer, request)["roles"]
-        seating.seat(actor(request), ref, participant_id, roles)
-        return self.current(playing.look(actor(request), ref))
+        return self.run(messages.Seat(participant_id, **validated(SeatSerializer, request)))
 
 
 class Log(APIView):

@@ -8,11 +8,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
+from api.commanding import IDEMPOTENCY_KEY, command_schema, send
 from api.schema import respond, shape
 from api.v1.concerns import ConcernSerializer
+from commands import messages
 from debrief import concerns as answers
 from debrief.typed_words import Section, everything_typed
-from sessions_app import moderating
 from sessions_app.concerns import lines
 from sessions_app.log.snapshot import TableRef
 
@@ -28,12 +29,10 @@ class TypedList(APIView):
 
 
 class HiddenLine(APIView):
-    @extend_schema(parameters=[VERSION], responses=DONE)
+    @command_schema(parameters=[VERSION, IDEMPOTENCY_KEY], responses=DONE)
     def delete(self, request: Request, session_id: UUID, number: int, line: int) -> Response:
         """Bring back a line that was hidden, skipped or held back."""
-        moderating.show_line(
-            staff(request), TableRef(session_id, number), line, request.query_params.get("version")
-        )
+        send(request, messages.Hide(line, False, request.query_params.get("version")))
         return Response(status=204)
 
 
@@ -46,18 +45,16 @@ class LineConcern(APIView):
 
 
 class HiddenAnswer(APIView):
-    @extend_schema(request=None, responses=DONE)
+    @command_schema(request=None, responses=DONE)
     def put(self, request: Request, session_id: UUID, answer_id: UUID) -> Response:
         """Take an answer off every screen but its writer's, and out of the reports."""
-        answers.hide_answer(staff(request), session_id, answer_id)
+        send(request, messages.HideAnswer(answer_id))
         return Response(status=204)
 
-    @extend_schema(parameters=[VERSION], responses=DONE)
+    @command_schema(parameters=[VERSION, IDEMPOTENCY_KEY], responses=DONE)
     def delete(self, request: Request, session_id: UUID, answer_id: UUID) -> Response:
         """Bring it back."""
-        answers.show_answer(
-            staff(request), session_id, answer_id, request.query_params.get("version")
-        )
+        send(request, messages.HideAnswer(answer_id, False, request.query_params.get("version")))
         return Response(status=204)
 
 

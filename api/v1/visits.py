@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,8 +10,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
-from api.parsing import request_id, validated
-from api.schema import IDEMPOTENCY_KEY
+from api.commanding import command_schema, send
+from api.parsing import validated
+from commands import messages
 from records import caseload, observing, progress, visits
 from records.models import Observation, Visit
 
@@ -24,7 +26,7 @@ class ObservationSerializer(serializers.ModelSerializer[Observation]):
 
 
 class MarkSerializer(serializers.Serializer[Any]):
-    goal = serializers.UUIDField(source="goal_id")
+    goal = serializers.UUIDField()
     mark = serializers.CharField(help_text="One of the goal's `marks`.")
 
 
@@ -67,23 +69,19 @@ class PaperSerializer(serializers.Serializer[Any]):
 
 
 class ObservationList(APIView):
-    @extend_schema(
-        request=MarkSerializer, responses={201: ObservationSerializer}, parameters=[IDEMPOTENCY_KEY]
-    )
+    @command_schema(request=MarkSerializer, responses={201: ObservationSerializer})
     def post(self, request: Request, session_id: UUID) -> Response:
         """Mark a goal during a therapy session."""
-        fields = validated(MarkSerializer, request)
-        made = observing.observe(
-            staff(request), session_id, request_id=request_id(request), **fields
-        )
+        marked = send(request, messages.Observe(**validated(MarkSerializer, request)))
+        made = get_object_or_404(Observation, pk=marked.made)
         return Response(ObservationSerializer(made).data, 201)
 
 
 class ObservationDetail(APIView):
-    @extend_schema(responses={204: None})
+    @command_schema(responses={204: None})
     def delete(self, request: Request, session_id: UUID, observation_id: UUID) -> Response:
         """Undo a mark, while the session lasts."""
-        observing.undo(staff(request), session_id, observation_id)
+        send(request, messages.Unobserve(observation_id))
         return Response(status=204)
 
 

@@ -95,7 +95,7 @@ class Shared(Event, frozen=True, tag="shared"):
 class Signalled(Event, frozen=True, tag="signalled"):
     """A call for the facilitator's eye. A blank kind says that they have seen it."""
 
-    kind: Literal["step_out", ""]
+    kind: Literal["step_out", "host_pass", ""]
 
 
 class Messaged(Event, frozen=True, tag="messaged"):

@@ -153,17 +153,13 @@ def append_usual(moves: Sequence[tuple[NewLine, Snapshot]]) -> None:
         fanout.tell(fanout.Change(*after.ref))
 
 
-def append_control(
-    ref: TableRef, actor: Actor, event: controls.Control, request_id: str | None = None
-) -> None:
-    append(ref, actor, lambda *_: Draft([event]), request_id)
+def append_control(ref: TableRef, actor: Actor, event: controls.Control) -> None:
+    append(ref, actor, lambda *_: Draft([event]))
 
 
-def append_to_all(
-    session: Session, actor: Actor, event: controls.Control, request_id: str | None = None
-) -> None:
+def append_to_all(session: Session, actor: Actor, event: controls.Control) -> None:
     for ref in tables_of(session):
-        append_control(ref, actor, event, request_id)
+        append_control(ref, actor, event)
     fanout.announce(session.pk)
 
 
@@ -186,12 +182,6 @@ def entry_at(table_id: int, line: int) -> Entry:
     while row.previous and line <= row.base:
         row = row.previous
     return row.entries.get(number=line)
-
-
-def done_before(session: Session, request_id: str | None) -> bool:
-    """For a retry of something that wrote its request id at every table."""
-    lines = Entry.objects.filter(table__session=session, request_id=request_id)
-    return bool(request_id) and lines.exists()
 
 
 def done_at_table(table_id: int, request_id: str) -> bool:

@@ -6,12 +6,13 @@ from django.core.cache import cache
 from hypothesis import given
 from hypothesis import strategies as st
 
+from commands import messages
 from debrief.planning import debrief_of
 from sessions_app import pairing
 from tests.cast import Suspects, Therapy, screen
 from tests.fuzz.damage import damaged, examples
 from tests.fuzz.test_files import SCRIPTS
-from web.live import commands, messages
+from web.live import commands
 
 
 def in_the_lobby(teacher):
@@ -50,7 +51,7 @@ def good_commands(lesson):
         "moment": [None, "1"], "goal": [str(goal)], "mark": ["independent"], "names": ["Eve"],
         "observation": [str(lesson.id)], "answer": [None, str(lesson.id)], "absent": [[]],
         "attendance": ["absent", "here"], "pairing": [pairing.offer(lesson.teacher, lesson.id).pk],
-        "contest_seconds": [5],
+        "contest_seconds": [5], "version": [None],
         "id": ["1"], "table": [1], "to": [1], "of": [1], "tables": [2], "revision": [None, 0],
     }  # fmt: skip
     return st.one_of(

@@ -96,11 +96,10 @@ def test_it_warns_lets_the_scene_finish_and_leads_into_the_debrief(lesson, wait)
     assert (lesson.session.stage, left(lesson)) == ("debrief", 1800)
 
 
-def test_extending_in_overtime_counts_from_now_and_only_once(lesson, wait):
+def test_extending_in_overtime_counts_from_now(lesson, wait):
     lesson.begin_scene()
     wait(2000)
-    for _ in range(2):
-        clock.extend(lesson.teacher, lesson.id, 5, request_id="once")
+    clock.extend(lesson.teacher, lesson.id, 5)
     assert left(lesson) == 300
     lesson.move("gm", "consequences")
     assert lesson.move("gm", "scene").view().scene.number == 2

@@ -28,6 +28,7 @@ class Reply(Struct, omit_defaults=True):
     error: str | None = None
     code: str | None = None
     revision: int | None = None
+    notice: str | None = None
     secret: str | None = None
     care: Care | None = None  # for its sender alone
     lines: list[LineInView] | None = None

@@ -9,7 +9,7 @@ import { secretArrived } from "./secret.js";
 import { latest, showControls } from "./seats.js";
 import { forget } from "./store.js";
 import { setTimers } from "./timers.js";
-import { complain } from "./trouble.js";
+import { complain, reassure } from "./trouble.js";
 import "./whose.js";
 
 const screen = document.getElementById("screen");
@@ -48,6 +48,7 @@ connect({
     else if (reply.lines) linesArrived(reply.lines);
     else if (sent.command.do === "talk") talkAccepted(sent);
     else commandAccepted(sent);
+    if (reply.notice) reassure(reply.notice);
     if (reply.care && !sent.note.answer) showCare(reply.care, sent);
     if ((reply.error && !sent.note.quiet) || sent.note.answer) complain(reply.error);
     if (sent.command.do === "stepout") show(latest);

@@ -1,4 +1,4 @@
-"""What a live screen may send. `do` is the class's name in lower case."""
+"""Every command, as a live screen spells it. `do` is the class's name in lower case."""
 
 from typing import Annotated, Any, Literal
 from uuid import UUID
@@ -8,12 +8,15 @@ from msgspec import Meta, Struct
 from sessions_app.attendance import Attendance
 from sessions_app.log.controls import Seconds
 
+RequestId = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
+
 
 class Envelope(Struct):
-    id: Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
+    id: RequestId
 
 
-class Command(Envelope, tag_field="do", tag=str.lower, kw_only=True):
+class Command(Struct, tag_field="do", tag=str.lower, kw_only=True, omit_defaults=True):
+    id: RequestId = ""  # a screen always gives one, and an API call may
     table: int = 1
 
 
@@ -46,6 +49,7 @@ class Secret(Command):
 
 class Start(Command):
     roles: list[str] = []
+    absent: list[int] | None = None  # the whole register, if the screen shows one
 
 
 class Pause(Command):
@@ -81,7 +85,7 @@ class Reword(Command):
 
 
 class Pass(Command):
-    seat: str | None
+    seat: str | None = None  # a student's own part, unless it is given
 
 
 class StepOut(Command):
@@ -95,11 +99,13 @@ class Bookmark(Command):
 class Hide(Command):
     line: int
     hidden: bool = True
+    version: str | None = None  # of the words to bring back
 
 
 class HideAnswer(Command):
     answer: UUID
     hidden: bool = True
+    version: str | None = None  # of the words to bring back
 
 
 class Share(Command):
