@@ -167,7 +167,8 @@ def test_a_move_in_a_shared_write_is_screened_too(teacher):
 
 @pytest.mark.parametrize("way", ["scribe", "table mode", "one device per table"])
 def test_every_way_to_play_is_screened_and_names_whoever_has_the_part(teacher, way):
-    lesson = Lesson(teacher, mode="table" if "device" in way else "each").open().start()
+    lesson = Lesson(teacher, mode="table" if "device" in way else "each").open()
+    lesson.at_one_table().start()  # or Dee might be dealt a share of Ben's part
     actor = {"scribe": teacher, "table mode": SharedScreen(lesson.id, teacher.pk)}.get(way)
     lesson.move("gm", "scene")
     move = {"by": "othello", "move": "open", "text": REAL}

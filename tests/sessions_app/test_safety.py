@@ -120,7 +120,8 @@ def test_a_paired_device_runs_one_session_until_it_is_revoked(room, teacher, bro
         pairing.pair(offer.code, "elsewhere")
 
     def send(**command):
-        return phone.post("/pair/run/live", {"id": "1", **command}, "application/json").json()
+        command["id"] = command["do"]
+        return phone.post("/pair/run/live", command, "application/json").json()
 
     assert "error" not in send(do="pause")["reply"]
     assert "own computer" in send(do="pair")["reply"]["error"]
