@@ -10,17 +10,18 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief import concerns, kinds
+from debrief import asking, concerns, kinds
 from debrief.kinds import Kind
 from debrief.models import Answer, Debrief, Prompt
 from debrief.planning import debrief_of
+from debrief.views import PLAIN, parts_of
 from people.groups import GROUP_LIMIT
 from people.refusals import Invalid, Refused
 from people.text import clean_text
 from sessions_app import auditing, fanout
 from sessions_app.access import check_facilitator, get_session
 from sessions_app.actors import Actor, Player
-from sessions_app.models import Mode, Session
+from sessions_app.models import Mode, Participant, Session, Table
 
 ANSWER_LIMIT = 2_000
 
@@ -34,17 +35,21 @@ def save_answer(
     participant_id: int | None = None,
     for_table: bool = False,
     revision: int | None = None,
+    asked: str | None = None,
 ) -> Answer:
     """A student answers for themselves or their table; a facilitator scribes for one, or the room.
 
     Any phase reached so far stays open, so an answer typed as the group moves on is not lost.
     `revision` is the one that the writer last saw; if the answer has moved on, it is kept.
+    `asked` is the key of the asking that they saw, and is their table's present one by default.
     """
-    find = partial(_answer_of, actor, session_id, prompt_id, participant_id, for_table)
+    find = partial(_answer_of, actor, session_id, prompt_id, participant_id, for_table, asked)
     found = None
     try:
         with transaction.atomic():
             found = find()
+            if asked not in (None, found[1].asked):
+                raise Refused(_("That question isn’t one of your table’s any more."), "moved")
             return _save(actor, *found, values, revision)
     except Refused as refusal:
         if found:
@@ -54,7 +59,12 @@ def save_answer(
 
 
 def _answer_of(
-    actor: Actor, session_id: UUID, prompt_id: int, participant_id: int | None, for_table: bool
+    actor: Actor,
+    session_id: UUID,
+    prompt_id: int,
+    participant_id: int | None,
+    for_table: bool,
+    asked: str | None,
 ) -> tuple[Session, Answer]:
     """It locks the session. The answer is unsaved if it is their first."""
     session = get_session(actor, session_id, lock=True)
@@ -70,10 +80,30 @@ def _answer_of(
         whose["scribed"] = True
         if participant_id is not None:
             whose["participant"] = get_object_or_404(session.participants, pk=participant_id)
+    whose["asked"] = _asked(session, prompt, whose["participant"], whose["table"], asked)
     answer = next(iter(prompt.answers.filter(**whose)), None) or Answer(prompt=prompt)
     for field, value in whose.items():  # the rows in hand, to save reading them again
         setattr(answer, field, value)
     return session, answer
+
+
+def _asked(
+    session: Session,
+    prompt: Prompt,
+    person: Participant | None,
+    table: Table | None,
+    seen: str | None,
+) -> str:
+    """`seen`, if this writer may have been asked that, and otherwise what they are asked now."""
+    table = person.table if person else table
+    number = table.number if table else asking.room_table(prompt)
+    if seen == PLAIN:
+        return seen
+    if seen in asking.every_key(prompt):
+        where = parts_of(seen)[0]
+        if where == number or (person and any(spell[0] == where for spell in person.spells())):
+            return seen
+    return asking.current_key(prompt, session.pk, number)
 
 
 def _save(
@@ -115,7 +145,8 @@ def save_hands(actor: Actor, session_id: UUID, prompt_id: int, counts: Sequence[
     if len(counts) != wanted or not all(0 <= count <= GROUP_LIMIT for count in counts):
         raise Invalid(_("Give a count from 0 to %d for each option.") % GROUP_LIMIT, "counts")
     prompt.hands = list(counts)
-    prompt.save(update_fields=["hands"])
+    prompt.hands_asked = asking.current_key(prompt, session_id, asking.room_table(prompt))
+    prompt.save(update_fields=["hands", "hands_asked"])
     auditing.record_change(actor, session)
     fanout.announce(session_id, answers=True)
 
@@ -138,7 +169,8 @@ def answer_for_practice(session: Session, prompts: Iterable[Prompt]) -> None:
     players = list(session.participants.filter(devices=None, absent=False))
     for prompt in prompts:
         for player, sample in zip(players, prompt.samples, strict=False):
-            values = {"values": sample.split("|"), "revision": 1}
+            asked = _asked(session, prompt, player, None, None)
+            values = {"values": sample.split("|"), "revision": 1, "asked": asked}
             prompt.answers.get_or_create(participant=player, scribed=False, defaults=values)
 
 

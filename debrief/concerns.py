@@ -1,5 +1,6 @@
 """Answers that screening catches, and what a facilitator does about any answer."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -153,7 +154,8 @@ def _writers(actor: Actor, session: Session, answer: Answer) -> list[int]:
 def _key(answer: Answer, writers: list[int]) -> str:
     """A table's answer may have several typists, and each one's words are their own concern."""
     whose = f"{writers[0] if len(writers) == 1 else ''}:{answer.table_id}:{answer.scribed:d}"
-    return f"answer:{answer.prompt_id}:{answer.sitting}:{whose}"
+    asked = f":{zlib.crc32(answer.asked.encode()):x}" if answer.asked else ""  # to fit the column
+    return f"answer:{answer.prompt_id}:{answer.sitting}:{whose}{asked}"
 
 
 def _raise_about(

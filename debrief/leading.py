@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from debrief import timing, unnamed
 from debrief.answering import answer_for_practice
-from debrief.models import Debrief
+from debrief.models import Debrief, Phase
 from debrief.moments import find_moments
 from debrief.planning import debrief_of, find_focus, fitting
 from debrief.reading import responses
+from debrief.views import key_of
 from people.models import Staff
 from people.refusals import Invalid, Refused
 from sessions_app import fanout, stages
@@ -46,8 +47,9 @@ def go_to_phase(actor: Actor, session_id: UUID, position: int) -> None:
 
 
 def is_complete(session: Session) -> bool:
-    last = debrief_of(session).phases.last()
-    return last is not None and last.reached
+    """Whether it stopped on its last phase. It can be resumed either way."""
+    debrief = debrief_of(session)
+    return debrief.current == debrief.phases.count() - 1
 
 
 @transaction.atomic
@@ -60,12 +62,18 @@ def resume(actor: Staff, session_id: UUID) -> None:
     debrief.sitting, debrief.recapping, debrief.projected = debrief.sitting + 1, True, None
     debrief.save()
     debrief.phases.filter(position=0).update(reached=True)
-    # Any that were shown when the session ended can't be added to, or the new one would stand out.
-    written = responses(session).written
-    for prompt in debrief.prompts.filter(unnamed=True):
-        if unnamed.crowd([row for row in written if row.prompt == prompt.pk and row.unnamed]):
-            debrief.prompts.filter(pk=prompt.pk).update(collected=True)
+    _start_afresh(session, debrief)
     stages.reopen(actor, session, Countdown.of(timing.RECAP_SECONDS, timezone.now()))
+
+
+def _start_afresh(session: Session, debrief: Debrief) -> None:
+    """Nobody is ready yet, and the unnamed answers that ending showed are a batch of their own."""
+    Phase.ready.through.objects.filter(phase__debrief=debrief).delete()
+    written = responses(session).written
+    for prompt in debrief.prompts.filter(unnamed=True, collected=False):
+        rows = [row for row in written if row.prompt == prompt.pk and row.unnamed]
+        if read := [row.id for row in unnamed.coming_in(rows)]:
+            prompt.answers.filter(pk__in=read).update(batch=max(row.batch for row in rows) + 1)
 
 
 @transaction.atomic
@@ -80,14 +88,19 @@ def set_mode(actor: Actor, session_id: UUID, mode: str) -> None:
 
 @transaction.atomic
 def set_moment(actor: Actor, ref: TableRef, prompt_id: int, moment: str | None) -> None:
-    """Swaps the moment that a prompt quotes at one table, or with None drops it."""
+    """Swaps the moment that a prompt quotes at one table, or with None drops it.
+
+    Answers stay with the question that they were given to.
+    """
     debrief = debrief_of(run_session(actor, ref.session_id, Stage.DEBRIEF))
     prompt = get_object_or_404(debrief.prompts, pk=prompt_id)
     keys = [each.key for each in fitting(prompt, find_moments(store.read(ref)))]
     if moment not in (None, *keys):
         raise Refused(_("That moment can’t be used for this question."), "stale", "moment")
+    if (old := prompt.moments.get(str(ref.number))) and prompt.phase and prompt.phase.reached:
+        prompt.swapped = sorted({*prompt.swapped, key_of(ref.number, old)})
     prompt.moments[str(ref.number)] = moment
-    prompt.save(update_fields=["moments"])
+    prompt.save(update_fields=["moments", "swapped"])
     # What was put on the projector was the old moment, and nobody has vetted the new one.
     Debrief.objects.filter(pk=debrief.pk, projected__table=ref.number).update(projected=None)
     fanout.announce(ref.session_id)

@@ -1,9 +1,11 @@
 """Builds a session's debrief from a framework, and points its prompts at the games just played."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
 from debrief import following_up, timing
 from debrief.frameworks import library
@@ -14,6 +16,7 @@ from debrief.moments.shapes import Moment
 from sessions_app.access import check_stage, get_session
 from sessions_app.actors import SYSTEM
 from sessions_app.clock import set_clock
+from sessions_app.content.lesson import Lesson
 from sessions_app.countdown import Countdown
 from sessions_app.log import store
 from sessions_app.models import LIVE, Mode, Session, Stage
@@ -85,10 +88,31 @@ def _copy_framework(session: Session) -> Debrief:
     Phase.objects.bulk_create(phases)
     lobby = ["follow_up", "before"] if following_up.last_tries(session) else ["before"]
     prompts = [_prompt(debrief, None, library.check_ins()[name]) for name in lobby]
+    stock = {} if framework.id in library.built_in() else _stock_wordings(session.lesson)
     for phase, step in zip(phases, framework.phases, strict=True):
-        prompts += [_prompt(debrief, phase, question) for question in step.questions]
+        prompts += [_prompt(debrief, phase, _as_reworded(each, stock)) for each in step.questions]
     Prompt.objects.bulk_create(prompts)
     return debrief
+
+
+def _stock_wordings(lesson: Lesson) -> dict[str, set[str]]:
+    """Aside's own wordings for moments, each with the questions that it was written for."""
+    found = defaultdict(set)
+    for framework in library.built_in().values():
+        for step in library.for_lesson(framework, lesson).phases:
+            for question in step.questions:
+                for wording in question.moments.values():
+                    found[wording].add(question.text)
+    return found
+
+
+def _as_reworded(question: Question, stock: dict[str, set[str]]) -> Question:
+    """A wording that came with a copied question gives way once that question is reworded."""
+    moments = {
+        kind: question.text if wording in stock and question.text not in stock[wording] else wording
+        for kind, wording in question.moments.items()
+    }
+    return replace(question, moments=moments)
 
 
 def _prompt(debrief: Debrief, phase: Phase | None, question: Question) -> Prompt:
@@ -106,6 +130,9 @@ def _prompt(debrief: Debrief, phase: Phase | None, question: Question) -> Prompt
 
 
 def _begin(session: Session, debrief: Debrief) -> None:
+    if session.mode == Mode.EACH and session.tables.count() > 1:
+        # An answer about one table's moment would tell which table an unnamed writer is at.
+        debrief.prompts.filter(unnamed=True).update(wordings=[])
     find_focus(session, debrief)
     debrief.begun = True
     debrief.save()

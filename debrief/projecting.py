@@ -38,7 +38,9 @@ def project(
                 raise Http404
             # A copy, so that its writer cannot change what the room is looking at.
             name = chosen.author if named and not chosen.unnamed else ""
-            table = chosen.table if prompt.kind == Kind.RETAKE else None
-            projection = Projection(prompt_id, table, answer, tuple(chosen.values), name)
+            scene = prompt.asking(chosen.asked).table if prompt.kind == Kind.RETAKE else None
+            projection = Projection(
+                prompt_id, scene or None, answer, tuple(chosen.values), name, chosen.asked
+            )
     Debrief.objects.filter(session=session_id).update(projected=msgspec.to_builtins(projection))
     fanout.announce(session_id)

@@ -1,24 +1,25 @@
 """A debrief as one actor may see it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
 from django.db.models import BooleanField, ExpressionWrapper, F, QuerySet, UUIDField
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from debrief import following_up, kinds, unnamed
+from debrief import asking, following_up, kinds, unnamed
 from debrief.models import Answer, Phase, Prompt
 from debrief.models.debrief import IS_UNNAMED
-from debrief.moments import find_moments
+from debrief.moments import every_moment, find_moments
 from debrief.moments.shapes import Moment
-from debrief.planning import debrief_of, fitting
+from debrief.planning import debrief_of
 from debrief.tallying import tallied
 from debrief.views import (
+    PLAIN,
     AnswerView,
     Asking,
     DebriefView,
@@ -26,6 +27,7 @@ from debrief.views import (
     PhaseView,
     Projection,
     PromptView,
+    parts_of,
 )
 from people.models import Action
 from people.prepared import prepared
@@ -33,9 +35,8 @@ from sessions_app import auditing
 from sessions_app.access import get_session, is_facilitator
 from sessions_app.actors import Actor, Player
 from sessions_app.log import store
-from sessions_app.models import Session
-
-MOST_OTHERS = 12
+from sessions_app.log.snapshot import Snapshot
+from sessions_app.models import Participant, Session
 
 
 class Written(NamedTuple):
@@ -53,6 +54,8 @@ class Written(NamedTuple):
     caught: str
     traced: bool
     last_clean: list[str]
+    asked: str
+    batch: int
 
     @property
     def known(self) -> bool:
@@ -67,7 +70,7 @@ class Responses(NamedTuple):
     """Everything that has been written, unfiltered."""
 
     written: list[Written]
-    hands: dict[int, list[int]]
+    hands: dict[int, tuple[list[int], str]]  # and the asking that they were for
     ready: set[tuple[int, int]]  # a phase's position, and a participant
 
 
@@ -86,15 +89,18 @@ def whole_debrief(session: Session) -> DebriefView:
 
 
 def outline(session: Session) -> DebriefView:
-    """The phases and prompts, with every table's moments and nobody's answers."""
+    """The phases and prompts, with every asking that any table has had, and nobody's answers."""
     debrief, refs = debrief_of(session), store.tables_of(session)
-    found = {ref.number: find_moments(store.read(ref)) for ref in refs if debrief.begun}
+    tables = {ref.number: store.read(ref) for ref in refs if debrief.begun}
+    found = {number: find_moments(table) for number, table in tables.items()}
     prompts = defaultdict(list)
     for p in debrief.prompts.all():
-        askings = [_asking(p, table, moments) for table, moments in found.items() if p.wordings]
+        askings = [asking.current(p, *at_table) for at_table in found.items() if p.wordings]
         collected = p.collected or not session.is_live
         view = PromptView(p.pk, p.kind, p.text, p.choices, p.skill, p.unnamed, collected, askings)
-        prompts[p.phase_id].append(replace(view, traceable=p.unnamed and p.traceable))
+        earlier = list(_earlier(p, askings, tables, found))
+        view = replace(view, traceable=p.unnamed and p.traceable, earlier=earlier)
+        prompts[p.phase_id].append(view)
     tries = {} if debrief.begun else following_up.last_tries(session)
     return DebriefView(
         framework=debrief.framework,
@@ -115,10 +121,19 @@ def outline(session: Session) -> DebriefView:
     )
 
 
+def _earlier(
+    prompt: Prompt, now: list[Asking], tables: dict[int, Snapshot], found: dict[int, list[Moment]]
+) -> Iterator[Asking]:
+    for key in asking.every_key(prompt):
+        if not any(each.key == key for each in now):
+            number = parts_of(key)[0]
+            yield asking.recalled(prompt, key, found[number], every_moment(tables[number]))
+
+
 def responses(session: Session) -> Responses:
     return Responses(
         [Written(*row) for row in _written(session.pk)],
-        dict(_hands(session.pk)),
+        {prompt: (counts, asked) for prompt, counts, asked in _hands(session.pk)},
         {(position, person) for position, person in _ready(session.pk)},
     )
 
@@ -126,22 +141,26 @@ def responses(session: Session) -> Responses:
 @prepared(UUIDField)
 def _written(session_id: UUID) -> QuerySet[Any, Any]:
     whose = (F(field).asc(nulls_first=True) for field in ("table__number", "participant__name"))
-    order: tuple[Any, ...] = (*whose, "-scribed", "sitting")
+    order: tuple[Any, ...] = (*whose, "-scribed", "sitting", "asked")
     return Answer.objects.filter(prompt__debrief__session=session_id).order_by(*order).values_list(
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",
         ExpressionWrapper(IS_UNNAMED, BooleanField()), "hidden", "caught", "traced", "last_clean",
+        "asked", "batch",
     )  # fmt: skip
 
 
 @prepared(UUIDField)
 def _hands(session_id: UUID) -> QuerySet[Any, Any]:
-    return Prompt.objects.filter(debrief__session=session_id).values_list("pk", "hands")
+    return Prompt.objects.filter(debrief__session=session_id).values_list(
+        "pk", "hands", "hands_asked"
+    )
 
 
 @prepared(UUIDField)
 def _ready(session_id: UUID) -> QuerySet[Any, Any]:
-    ready = Phase.objects.filter(debrief__session=session_id, ready__isnull=False)
+    here = Participant.objects.here().filter(session=session_id)
+    ready = Phase.objects.filter(debrief__session=session_id, ready__in=here)
     return ready.values_list("position", "ready")
 
 
@@ -152,11 +171,27 @@ def for_facilitator(outline: DebriefView, responses: Responses) -> DebriefView:
 
     def filled(prompt: PromptView) -> PromptView:
         rows = by_prompt[prompt.id]
-        shown = {row.id: view for row, view in readable(prompt, rows) if row.showing}
-        count = len(_one_each(row for row in rows if row.showing or row.unnamed))
-        hands = responses.hands[prompt.id]
-        prompt = replace(prompt, answers=list(shown.values()), hands=hands, count=count)
-        return tallied(prompt, _one_each(row for row in rows if row.id in shown))
+        known = readable(prompt, rows)
+        shown = {row.id: view for row, view in known if row.showing}
+        hands, hands_asked = responses.hands[prompt.id]
+        # A hidden unnamed one still counts, or hiding it would tell which question it answered.
+        asked = {row.asked for row, _view in known if row.values and (row.showing or row.unnamed)}
+        now = {each.key for each in prompt.askings} | (set() if _alone(prompt) else {PLAIN})
+        keys = (asked | {hands_asked} if any(hands) else asked) - now
+        earlier = [prompt.asking(key) for key in sorted(keys)]
+        wordings = {each.text for each in (*prompt.askings, *earlier)}
+        pool = [row for row in rows if row.unnamed and row.values]
+        prompt = replace(
+            prompt,
+            answers=list(shown.values()),
+            hands=hands,
+            count=len(_counted((row for row in rows if row.showing or row.unnamed), now)),
+            earlier=earlier,
+            common=wordings.pop() if len(wordings) == 1 else prompt.text,
+            unshown=len(pool) - sum(row.unnamed for row, _view in known),
+            collectable=not prompt.collected and bool(unnamed.coming_in(pool)),
+        )
+        return tallied(prompt, _counted((row for row in rows if row.id in shown), now))
 
     view = _refilled(outline, filled, responses.ready)
     phases = [replace(phase, ready=[]) if phase.unnamed else phase for phase in view.phases]
@@ -166,22 +201,43 @@ def for_facilitator(outline: DebriefView, responses: Responses) -> DebriefView:
 def readable(prompt: PromptView, rows: Sequence[Written]) -> list[tuple[Written, AnswerView]]:
     """One prompt's answers as a facilitator may know them, hidden or not."""
     named = [(row, _answer(prompt, row)) for row in rows if not row.unnamed]
-    pool = unnamed.crowd([row for row in rows if row.unnamed]) if prompt.collected else []
-    nameless = [
-        (row, AnswerView(row.id, row.values, _answer(prompt, row).text, unnamed=True))
-        for row in pool
-    ]
+    batches = unnamed.shown([row for row in rows if row.unnamed], collected=prompt.collected)
+    nameless = [each for batch in batches for each in _nameless(prompt, batch)]
     return named + sorted(nameless, key=lambda each: (each[1].text, each[1].id))
 
 
-def scribed(phase: PhaseView, responses: Responses) -> dict[tuple[int, int | None], AnswerView]:
-    """What the facilitator's own boxes hold, by prompt and participant, shown elsewhere or not."""
-    prompts = {prompt.id: prompt for prompt in phase.prompts}
-    return {
-        (row.prompt, row.participant): _answer(prompts[row.prompt], row)
-        for row in responses.written
-        if row.scribed and row.prompt in prompts
-    }
+def _nameless(prompt: PromptView, batch: Sequence[Written]) -> Iterator[tuple[Written, AnswerView]]:
+    """All are given the same question, or it would tell each one's table, or its time."""
+    keys = {row.asked for row in batch}
+    if not _alone(prompt):
+        keys.update(each.key for each in prompt.askings)
+    asked, *others = sorted(keys)
+    question, *more = dict.fromkeys(prompt.asking(key).text for key in (asked, *others))
+    if more:
+        question = _("One of these: %s") % " / ".join([question, *more])
+    for row in batch:
+        text = kinds.as_text(prompt.kind, prompt.choices, row.values)
+        view = AnswerView(row.id, row.values, text, unnamed=True, question=question)
+        yield row, replace(view, asked=None if others else asked)
+
+
+def _alone(prompt: PromptView) -> bool:
+    """Whether there is one table, whose question is the whole room's."""
+    return len(prompt.askings) == 1
+
+
+def scribed(
+    phase: PhaseView, responses: Responses
+) -> dict[tuple[int, int | None], list[AnswerView]]:
+    """What the facilitator's own boxes hold, by prompt and participant, shown elsewhere or not.
+
+    The phase is the outline's, which has every asking.
+    """
+    prompts, found = {prompt.id: prompt for prompt in phase.prompts}, defaultdict(list)
+    for row in responses.written:
+        if row.scribed and row.prompt in prompts:
+            found[row.prompt, row.participant].append(_answer(prompts[row.prompt], row))
+    return dict(found)
 
 
 def for_student(
@@ -199,7 +255,9 @@ def for_student(
     def filled(prompt: PromptView) -> PromptView:
         askings = [replace(each, others=()) for each in prompt.askings if each.table == table]
         answers = [_answer(prompt, row) for row in mine if row.prompt == prompt.id]
-        return replace(prompt, askings=askings, answers=answers)
+        keys = sorted({each.asked or PLAIN for each in answers} - {prompt.at(table).key})
+        earlier = [replace(prompt.asking(key), quotes=(), others=()) for key in keys]
+        return replace(prompt, askings=askings, answers=answers, earlier=earlier)
 
     phases = [
         replace(phase, script="", follow_ups=[], prompts=phase.prompts if phase.reached else [])
@@ -226,27 +284,25 @@ def _refilled(
     return replace(view, lobby=[*map(fill, view.lobby)], phases=phases)
 
 
-def _one_each(rows: Iterable[Written]) -> list[list[str]]:
-    """Someone who answered twice, or was scribed for too, counts once: by their own last word."""
-    latest = {(row.participant, row.table): row.values for row in rows if row.values}
+def _counted(rows: Iterable[Written], now: Collection[str]) -> list[list[str]]:
+    """Someone who answered twice, or was scribed for too, counts once: by their own last word.
+
+    Every unnamed answer counts, since the one that was left out could be traced.
+    """
+    ordered = sorted(rows, key=lambda row: (not row.scribed, row.sitting, row.asked in now))
+    latest = {
+        row.id if row.unnamed else (row.participant, row.table): row.values
+        for row in ordered
+        if row.values
+    }
     return list(latest.values())
 
 
 def _answer(prompt: PromptView, row: Written) -> AnswerView:
     text = kinds.as_text(prompt.kind, prompt.choices, row.values)
+    asked = prompt.asking(row.asked)
+    table = (asked.table or row.table) if row.participant else row.table  # they may have moved
     return AnswerView(
-        row.id, row.values, text, row.participant, row.name, row.table, row.scribed,
-        revision=row.revision, caught=row.caught,
+        row.id, row.values, text, row.participant, row.name, table, row.scribed,
+        revision=row.revision, caught=row.caught, question=asked.text, asked=row.asked,
     )  # fmt: skip
-
-
-def _asking(prompt: Prompt, table: int, moments: Sequence[Moment]) -> Asking:
-    candidates = {moment.key: moment for moment in fitting(prompt, moments)}
-    keys = list(candidates)
-    moment = candidates.get(prompt.moments.get(str(table)))
-    if moment is None:
-        return Asking(table, prompt.text, others=tuple(keys[:MOST_OTHERS]))
-    wording, at = dict(prompt.wordings)[moment.kind], keys.index(moment.key)
-    text = re.sub(r"{(\w+)}", lambda found: moment.facts.get(found[1], found[0]), wording)
-    others = tuple((keys[at + 1 :] + keys[:at])[:MOST_OTHERS])
-    return Asking(table, " ".join(text.split()), moment.key, moment.quotes, others)

@@ -1,10 +1,12 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from debrief import kinds
+from debrief.promises import Writer
 from debrief.views import Bar, PromptView
 from people.rounding import rounded
 
@@ -24,6 +26,27 @@ def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
         return replace(prompt, tally=bars)
     mean = sum(int(bar.label) * bar.count for bar in bars) / counts.total()
     return replace(prompt, tally=bars, mean=rounded(mean, 1), count=counts.total())
+
+
+def describe_answered(prompt: PromptView, whose: Writer | None, expected: Collection[int]) -> str:
+    """How far they have got, and how many answers are listed if that differs.
+
+    `expected` is the participants who are here, or for a table's answer the tables' numbers.
+    """
+    total = len(prompt.given)
+    listed = ngettext("%d answer", "%d answers", total) % total
+    if whose is None or prompt.unnamed:
+        return listed
+    now = [answer for answer in prompt.given if not prompt.is_earlier(answer.asked)]
+    if whose == "table":
+        sentence = _("%(count)d of %(here)d tables have answered")
+        writers = {answer.table for answer in now if not answer.participant}
+    else:
+        sentence = _("%(count)d of %(here)d have answered")
+        writers = {answer.participant for answer in now}
+    count = len(writers.intersection(expected))
+    sentence %= {"count": count, "here": len(expected)}
+    return sentence if count == total else f"{sentence} · {_('%s in all') % listed}"
 
 
 def describe_mean(prompt: PromptView) -> str:

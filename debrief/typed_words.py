@@ -106,21 +106,23 @@ def _questions(session: Session, concerns: dict[object, UUID]) -> Iterator[Secti
     for prompt in reading.outline(session).prompts:
         rows = [row for row in by_prompt[prompt.id] if row.values]
         readable = reading.readable(prompt, rows)
-        typed = [
-            Typed(
-                view.author,
-                view.text,
-                "caught" if row.caught else "hidden" if row.hidden else "showing",
-                checks.version_of(row.values),
-                _("scribed") if view.scribed else "",
-                answer=row.id,
-                concern=concerns.get(row.id),
-            )
-            for row, view in readable
-            if _was_typed(prompt, row.values) or not row.showing
-        ]
+        by_question = defaultdict(list)
+        for row, view in readable:
+            if _was_typed(prompt, row.values) or not row.showing:
+                typed = Typed(
+                    view.author,
+                    view.text,
+                    "caught" if row.caught else "hidden" if row.hidden else "showing",
+                    checks.version_of(row.values),
+                    _("scribed") if view.scribed else "",
+                    answer=row.id,
+                    concern=concerns.get(row.id),
+                )
+                by_question[view.question].append(typed)
         unshown = 0 if prompt.kind in kinds.PICKED else len(rows) - len(readable)
-        yield Section(prompt.text, typed, unshown, prompt.collected)
+        heading = prompt.at(None).text if len(prompt.askings) == 1 else prompt.text
+        yield Section(heading, by_question.pop(heading, []), unshown, prompt.collected)
+        yield from (Section(*each) for each in by_question.items())
 
 
 def _was_typed(prompt: PromptView, values: list[str]) -> bool:

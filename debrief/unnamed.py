@@ -19,6 +19,8 @@ class Written(Protocol):
     def known(self) -> bool: ...
     @property
     def values(self) -> list[str]: ...
+    @property
+    def batch(self) -> int: ...
 
 
 Row = TypeVar("Row", bound=Written)
@@ -33,6 +35,18 @@ def crowd(answers: Sequence[Row]) -> list[Row]:
     if not _enough([answer for answer in given if not answer.known]):
         given = [answer for answer in given if answer.known]
     return given if _enough(given) else []
+
+
+def coming_in(answers: Sequence[Row]) -> list[Row]:
+    """Those that collecting would show for the first time."""
+    return crowd([answer for answer in answers if not answer.batch])
+
+
+def shown(answers: Sequence[Row], *, collected: bool) -> list[list[Row]]:
+    """Each batch needs a crowd of its own, or a late answer would stand out from those read."""
+    numbers = {answer.batch for answer in answers if answer.batch or collected}
+    crowds = (crowd([each for each in answers if each.batch == n]) for n in sorted(numbers))
+    return list(filter(None, crowds))
 
 
 def kept_apart(step: Step) -> Iterator[Step]:

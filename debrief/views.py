@@ -1,5 +1,6 @@
 """The shapes that a debrief is read in, by screens, the API and reports alike."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -9,6 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debrief.moments.shapes import Quote
+
+PLAIN = ""  # the key of the asking that quotes nothing, and is the same at every table
+
+
+def key_of(table: int, moment: str) -> str:
+    return f"{table}-{moment}"
+
+
+def parts_of(key: str) -> tuple[int, str]:
+    table, _dash, moment = key.partition("-")
+    return int(table), moment
 
 
 class AnswerView(Struct, frozen=True):
@@ -24,6 +36,8 @@ class AnswerView(Struct, frozen=True):
     unnamed: bool = False
     revision: int = 0
     caught: str = ""  # the kind of concern that it raised; only its own writer is given one
+    question: str = ""  # as its writer saw it
+    asked: str | None = PLAIN  # that asking's key, or None if it would point to an unnamed writer
 
     @property
     def author(self) -> str:
@@ -40,6 +54,7 @@ class Asking(Struct, frozen=True):
     moment: str | None = None
     quotes: tuple[Quote, ...] = ()
     others: tuple[str, ...] = ()
+    key: str = PLAIN
 
     def retaken(self, values: Sequence[str]) -> tuple[Quote, ...]:
         """The scene with a fairer thought in the pivot's place, and its new ending."""
@@ -60,7 +75,7 @@ class Bar(Struct, frozen=True):
 
 
 class PromptView(Struct, frozen=True):
-    """`count` is how many answers there are. `text` is the wording that quotes nothing."""
+    """`count` is how many have answered. `text` is the wording that quotes nothing."""
 
     id: int
     kind: str
@@ -76,6 +91,10 @@ class PromptView(Struct, frozen=True):
     tally: list[Bar] = []
     mean: float | None = None
     traceable: bool = False  # whether an unnamed writer may be found, if someone is in danger
+    earlier: list[Asking] = []  # those that were answered, and have since given way to another
+    common: str = ""  # the wording that every table had, or else the plain one
+    unshown: int = 0  # unnamed answers that are still to be collected, or too few
+    collectable: bool = False  # whether collecting would show any
 
     @property
     def given(self) -> list[AnswerView]:
@@ -84,6 +103,28 @@ class PromptView(Struct, frozen=True):
     def at(self, table: int | None) -> Asking:
         plain = Asking(table or 0, self.text)
         return next((each for each in self.askings if table in (None, each.table)), plain)
+
+    def asking(self, key: str | None) -> Asking:
+        known = (each for each in (*self.askings, *self.earlier) if key and each.key == key)
+        return next(known, Asking(0, self.text))
+
+    def answer_of(self, whose: str, key: str) -> AnswerView | None:
+        """In a student's view: their own, or their table's."""
+        mine = (each for each in self.answers if (each.participant is None) == (whose == "table"))
+        return next((each for each in mine if each.asked == key), None)
+
+    def is_earlier(self, key: str | None) -> bool:
+        return any(each.key == key for each in self.earlier)
+
+    @property
+    def given_by_question(self) -> list[list[AnswerView]]:
+        """Answers to earlier questions come last."""
+        groups = defaultdict(list)
+        for answer in self.given:
+            groups[answer.asked, answer.question].append(answer)
+        return sorted(
+            groups.values(), key=lambda each: (self.is_earlier(each[0].asked), each[0].table or 0)
+        )
 
 
 class PhaseView(Struct, frozen=True):
@@ -108,6 +149,7 @@ class Projection(Struct, frozen=True):
     answer: UUID | None = None
     values: tuple[str, ...] = ()
     name: str = ""
+    asked: str | None = PLAIN  # the key of the answer's asking
 
 
 class LastTry(Struct, frozen=True):

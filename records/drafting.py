@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from debrief import kinds
+from debrief.asking import with_questions
 from debrief.kinds import Kind
 from debrief.models import Answer
 from records import measures
@@ -105,12 +106,12 @@ def _own_answers(visit: Visit) -> tuple[list[str], list[str]]:
         saved_in=visit.sitting.number,
     )
     answers, next_step = [], []
-    for answer in own.select_related("prompt").order_by("prompt", "scribed"):
+    for answer, question in with_questions(own.order_by("prompt", "scribed", "asked")):
         prompt = answer.prompt
         text = " ".join(kinds.as_text(prompt.kind, prompt.choices, answer.values).split())
         if text and prompt.kind == Kind.TRY:
             next_step.append(_("Chose to try: “%s”") % text)
         elif text:
             said = _("%s of 5.") % text if prompt.kind in kinds.SCALES else f"“{text}”"
-            answers.append(f"{prompt.text} {said}{_(' (scribed)') if answer.scribed else ''}")
+            answers.append(f"{question} {said}{_(' (scribed)') if answer.scribed else ''}")
     return answers, next_step

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
-from debrief.tallying import describe_mean
+from debrief.tallying import describe_answered, describe_mean
 from records.safeguarding.escalation import has_lead
 from sessions_app import codes, wording
 from sessions_app.concerns import care
@@ -40,7 +40,11 @@ def environment(**options: Any) -> Environment:
         menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead, care=care
     )
     env.globals.update(
-        kinds=kinds, promises=promises, describe_mean=describe_mean, modes=Debrief.Mode.choices
+        kinds=kinds,
+        promises=promises,
+        describe_answered=describe_answered,
+        describe_mean=describe_mean,
+        modes=Debrief.Mode.choices,
     )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
     env.filters.update({name: env.globals[name] for name in ConstantCalls.NAMES})

@@ -62,8 +62,10 @@ class Prompt(models.Model):
     wordings = models.JSONField(default=list)  # pairs of a kind of moment and its wording
     # The key of each table's moment. Its words are read from the log, so hiding them works late.
     moments = models.JSONField(default=dict)
+    swapped = models.JSONField(default=list)  # the keys of askings that tables had before
     samples = models.JSONField(default=list)  # what practice players answer
     hands = models.JSONField(default=list)  # a show of hands for each option
+    hands_asked = models.CharField(max_length=60, blank=True)  # the asking that they were for
     unnamed = models.BooleanField(default=False)
     # Unnamed answers are handed over all at once, or their timing would say whose they are.
     collected = models.BooleanField(default=False)
@@ -98,6 +100,10 @@ class Answer(models.Model):
         Participant, models.CASCADE, null=True, blank=True, related_name="answers"
     )
     table = models.ForeignKey(Table, models.CASCADE, null=True, blank=True, related_name="answers")
+    # The key of the asking that its writer saw. It never changes: a new question gets a new row.
+    asked = models.CharField(max_length=60, blank=True)
+    # Unnamed answers that were shown together before a resume. Those still coming in have 0.
+    batch = models.PositiveSmallIntegerField(default=0)
     scribed = models.BooleanField()
     sitting = models.PositiveSmallIntegerField(default=0)  # always 0 if scribed
     saved_in = models.PositiveSmallIntegerField(default=0)  # the sitting of its last change
@@ -115,11 +121,13 @@ class Answer(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["prompt", "participant", "scribed", "sitting"], name="one_answer"
+                fields=["prompt", "participant", "scribed", "sitting", "asked"], name="one_answer"
             ),
-            models.UniqueConstraint(fields=["prompt", "table", "sitting"], name="one_table_answer"),
             models.UniqueConstraint(
-                fields=["prompt"],
+                fields=["prompt", "table", "sitting", "asked"], name="one_table_answer"
+            ),
+            models.UniqueConstraint(
+                fields=["prompt", "asked"],
                 condition=models.Q(participant=None, table=None),
                 name="one_room_answer",
             ),

@@ -21,9 +21,14 @@ def _ask(table: Snapshot, question: str) -> Any:
     return getattr(part_for(__name__, table.lesson.game), question)(table.lesson, story, table.base)
 
 
+def every_moment(table: Snapshot) -> list[Moment]:
+    """Those with a hidden line too, which must not be quoted."""
+    return [*_ask(table, "moments"), *_bookmarks(table)]
+
+
 def find_moments(table: Snapshot) -> list[Moment]:
     """Best first: a moment with typed words can be quoted, so it beats one that was only said."""
-    found: list[Moment] = [*_ask(table, "moments"), *_bookmarks(table)]
+    found = every_moment(table)
     showing = [m for m in found if not any(quote.line in table.hidden for quote in m.quotes)]
     return sorted(showing, key=lambda moment: (not moment.quotable, -moment.weight))
 

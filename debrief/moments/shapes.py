@@ -37,6 +37,10 @@ class Moment(Struct, frozen=True):
     def key(self) -> str:
         return f"{self.kind}-{self.about[0]}-{self.about[1]}"
 
+    @staticmethod
+    def kind_of(key: str) -> str:
+        return key.partition("-")[0]
+
     @property
     def quotable(self) -> bool:
         return any(quote.text for quote in self.quotes if quote.kind != "scene")

@@ -16,7 +16,7 @@ from debrief.moments import counts, key_moments, transcript
 from debrief.moments.shapes import Passage
 from debrief.reading import whole_debrief
 from debrief.reports.document import Figure
-from debrief.views import PhaseView, PromptView
+from debrief.views import AnswerView, PhaseView, PromptView
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
 from sessions_app.log import history, store
@@ -78,7 +78,22 @@ class Report(Struct, frozen=True):
 
     @property
     def tries(self) -> list[str]:
-        return [a.text for prompt in self.prompts if prompt.kind == Kind.TRY for a in prompt.given]
+        """Someone who chose the same thing on two days chose it once."""
+        return [text for *_who, text in {(a.participant, a.table, a.text): 0 for a in self._tried}]
+
+    @property
+    def _tried(self) -> list[AnswerView]:
+        return [a for prompt in self.prompts if prompt.kind == Kind.TRY for a in prompt.given]
+
+    def try_of(self, person: Person) -> str:
+        """Their own, or else the one that their table or the room chose while they were there."""
+        own = {a.participant: a.text for a in self._tried if a.participant}
+        shared = {a.table: a.text for a in self._tried if not a.participant and person.present}
+        if person.participant in own:
+            return own[person.participant]
+        if person.table and person.table in shared:
+            return _("With their table: %s") % shared[person.table]
+        return _("With the group: %s") % shared[None] if None in shared else ""
 
 
 def build_report(actor: Actor, session_id: UUID) -> Report:

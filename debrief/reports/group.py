@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
-from debrief.kinds import Kind
 from debrief.reports import unnaming
 from debrief.reports.building import Report
 from debrief.reports.document import (
@@ -89,15 +88,12 @@ def build_group_report(
         sessions.append(_held(report))
         skills.update(report.skills)
         student_of = dict(session.participants.values_list("pk", "student"))
-        tries = {
-            a.participant: a.text for p in report.prompts if p.kind == Kind.TRY for a in p.given
-        }
         for person in report.people:
             key = student_of[person.participant] if named else person.participant
             row = people.setdefault(key, Attended(person.name))
             row.listed, row.attended = row.listed + 1, row.attended + person.present
             row.answers += person.answers
-            row.latest_try = tries.get(person.participant, row.latest_try)
+            row.latest_try = report.try_of(person) or row.latest_try
     totals = {
         _("Sessions"): len(sessions),
         _("Minutes of play"): sum(held.play_minutes for held in sessions),

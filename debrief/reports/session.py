@@ -27,7 +27,7 @@ from debrief.reports.document import (
 )
 from debrief.reports.sheets import session_sheets
 from debrief.tallying import describe_mean
-from debrief.views import AnswerView, Bar, PromptView
+from debrief.views import PLAIN, AnswerView, Asking, Bar, PromptView
 from sessions_app.access import get_session
 from sessions_app.actors import Actor
 
@@ -118,6 +118,13 @@ def _summary(report: Report) -> Iterator[Block]:
         yield Chart(_("Things to try"), [Bar(*each) for each in tries.most_common(SUMMARY_STEPS)])
     else:
         yield Text(_("Nobody has written down a thing to try."), "quiet")
+    if (more := len(tries) - SUMMARY_STEPS) > 0:
+        sentence = ngettext(
+            "There is %d more, under “The debrief”.",
+            "There are %d more, under “The debrief”.",
+            more,
+        )
+        yield Text(sentence % more, "quiet")
 
 
 def _varied(ranked: list[tuple[int, int, Passage]]) -> list[tuple[int, int, Passage]]:
@@ -144,33 +151,48 @@ def _debrief(report: Report) -> Iterator[Block]:
 
 
 def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
+    """The room's question and the totals, and then each other asking above its own answers."""
     alone = len(report.tables) == 1
-    yield Text(prompt.at(None).text if alone else prompt.text, "strong")
+    first = prompt.at(None) if alone else prompt.asking(PLAIN)
+    answers = prompt.answers if prompt.kind in kinds.SCALES else prompt.given
+
+    def under(asking: Asking) -> Iterator[Block]:
+        if asking.quotes:
+            yield Quotes([quote for quote in asking.quotes if alone or quote.kind != "scene"])
+        elif asking.moment:
+            yield Text(_("The words that this question quoted are withheld."), "quiet")
+        yield from _answers(prompt, [answer for answer in answers if answer.asked == asking.key])
+
+    yield Text(first.text, "strong")
     if counted := any(bar.count for bar in prompt.tally):
-        yield Chart(prompt.text, prompt.tally)
+        yield Chart(prompt.common, prompt.tally)
     if prompt.mean is not None:
         yield Text(describe_mean(prompt), "quiet")
-    left = prompt.answers if prompt.kind in kinds.SCALES else prompt.given
-    for asking in prompt.askings:
-        if not alone:
-            yield Text(_at_table(report, asking.table, asking.text), "lead")
-        yield Quotes([quote for quote in asking.quotes if alone or quote.kind != "scene"])
-        yield from _answers(prompt, [answer for answer in left if answer.table == asking.table])
-        left = [answer for answer in left if answer.table != asking.table]
-    yield from _answers(prompt, left)
-    if not (prompt.given or counted or prompt.kind == kinds.Kind.ALOUD):
-        yield Text(_why_empty(prompt), "quiet")
+    if counted and prompt.earlier:
+        yield Text(_("These totals include answers to an earlier question."), "quiet")
+    yield from under(first)
+    others = [each for each in (*prompt.askings, *prompt.earlier) if each.key != first.key]
+    for asking in sorted(others, key=lambda each: each.table):
+        text = _("Asked earlier: %s") % asking.text if asking in prompt.earlier else asking.text
+        yield Text(_at_table(report, asking.table, text), "lead")
+        yield from under(asking)
+    pooled = [answer for answer in answers if answer.asked is None]
+    for question in dict.fromkeys(answer.question for answer in pooled):
+        yield Text(f"{_('Unnamed answers')} · {question}", "lead")
+        yield from _answers(prompt, [each for each in pooled if each.question == question])
+    if prompt.unshown:
+        yield Text(_why_unshown(prompt), "quiet")
+    elif not (prompt.given or counted or prompt.kind == kinds.Kind.ALOUD):
+        yield Text(_("There are no answers to show."), "quiet")
 
 
-def _why_empty(prompt: PromptView) -> str:
-    if not prompt.count:
-        return _("There are no answers to show.")
+def _why_unshown(prompt: PromptView) -> str:
     if not prompt.collected:
         return _("Unnamed answers are still to be collected.")
     sentence = _(
-        "Unnamed answers written: %d. They are shown only when three or more students write."
+        "Unnamed answers not shown: %d. They are shown only when three or more students write."
     )
-    return sentence % prompt.count
+    return sentence % prompt.unshown
 
 
 def _answers(prompt: PromptView, answers: Sequence[AnswerView]) -> Iterator[Block]:

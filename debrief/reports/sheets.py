@@ -47,7 +47,7 @@ def _answers(phase: str, prompt: PromptView) -> Iterator[Row]:
         yield {
             "phase": phase,
             "table": answer.table,
-            "prompt": prompt.at(answer.table).text if answer.table else prompt.text,
+            "prompt": answer.question,
             "name": answer.name,
             "text": None if scale else answer.text,
             "number": int(answer.text) if scale and answer.text else None,
@@ -66,7 +66,7 @@ def _tallies(phase: str, prompt: PromptView) -> Iterator[Row]:
     if prompt.kind in kinds.SCALES:
         numbers += [("mean", prompt.mean), ("n", prompt.count)]
     for label, number in numbers:
-        yield {"phase": phase, "prompt": prompt.text, "label": label, "number": number}
+        yield {"phase": phase, "prompt": prompt.common, "label": label, "number": number}
 
 
 def _play(report: Report, table: TableReport) -> Iterator[Row]:

@@ -7,7 +7,9 @@ from uuid import UUID
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from debrief.asking import with_questions
 from debrief.kinds import SCALES, Kind
+from debrief.models import Answer
 from debrief.moments.shapes import Quote
 from debrief.reports import unnaming
 from debrief.reports.building import Person, Report, build_report
@@ -20,7 +22,7 @@ from sessions_app.log import authors
 from sessions_app.models import Participant, Session
 from sessions_app.naming import every_name
 
-MOST_LINES, MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 2, 4, 170, 320
+MOST_LINES, MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 2, 4, 240, 320
 
 
 def take_home_document(actor: Staff, session_id: UUID) -> Document:
@@ -29,6 +31,8 @@ def take_home_document(actor: Staff, session_id: UUID) -> Document:
     listed = session.participants.select_related("student", "table").prefetch_related("seats")
     participants = {each.pk: each for each in listed}
     contact = session.group.organisation.help_contact or _("Ask your facilitator.")
+    answers = Answer.objects.attributed().filter(participant__session=session)
+    questions = {answer.pk: question for answer, question in with_questions(answers)}
     blocks: list[Block] = []
     for person in report.people:
         if person.present:
@@ -36,7 +40,7 @@ def take_home_document(actor: Staff, session_id: UUID) -> Document:
             mask = unnaming.mask_for(names, but=every_name([row.student]))
             blocks += [NewPage(), Heading(person.name)]
             blocks += _story(session, report, row, own_lines[row.pk], mask)
-            blocks += _debrief(report, person, mask)
+            blocks += _debrief(report, person, questions, mask)
             blocks.append(Text(f"{_('Need to talk to someone?')} {contact}", "quiet"))
     return Document(
         kind=_("Take-home sheets"),
@@ -92,21 +96,26 @@ def _story(
         yield Text(shortened(mask(scene), ANSWER_CHARACTERS))
 
 
-def _debrief(report: Report, person: Person, mask: unnaming.Mask) -> Iterator[Block]:
+def _debrief(
+    report: Report, person: Person, questions: dict[UUID, str], mask: unnaming.Mask
+) -> Iterator[Block]:
     own = [
-        (prompt, mask(answer.text))
+        (prompt.kind, questions[answer.id], mask(answer.text))
         for prompt in report.prompts
         for answer in prompt.given
-        if answer.participant == person.participant
+        if answer.participant == person.participant and answer.id in questions
     ]
-    thoughts = [each for each in own if each[0].kind not in (*SCALES, Kind.TRY, Kind.FOLLOW_UP)]
+    thoughts = [each for each in own if each[0] not in (*SCALES, Kind.TRY, Kind.FOLLOW_UP)]
     if thoughts:
         yield Heading(_("What you said in the debrief"), 2)
-    for prompt, text in thoughts[-MOST_ANSWERS:]:
-        yield Text(shortened(prompt.text, QUESTION_CHARACTERS), "quiet")
+    if len(thoughts) > MOST_ANSWERS:
+        sentence = _("These are the last %(shown)d of your %(count)d answers.")
+        yield Text(sentence % {"shown": MOST_ANSWERS, "count": len(thoughts)}, "quiet")
+    for _kind, question, text in thoughts[-MOST_ANSWERS:]:
+        yield Text(shortened(question, QUESTION_CHARACTERS), "quiet")
         yield Text(shortened(text.replace("\n", " / "), ANSWER_CHARACTERS))
     yield Heading(_("One thing to try"), 2)
-    tries = [shortened(text, ANSWER_CHARACTERS) for prompt, text in own if prompt.kind == Kind.TRY]
+    tries = [shortened(text, ANSWER_CHARACTERS) for kind, _asked, text in own if kind == Kind.TRY]
     yield Text(tries[-1], "strong") if tries else Text("_" * 39)
     yield Text(
         _(

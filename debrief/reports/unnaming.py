@@ -22,7 +22,8 @@ from sessions_app.naming import every_name
 Shape = TypeVar("Shape")
 Mask = Callable[[str], str]
 # Aside's own codes, and the names of staff and schools.
-_LEFT_ALONE = {"kind", "move", "seat", "role", "skill", "moment", "organisation", "facilitator"}
+_CODES = {"kind", "move", "seat", "role", "skill", "moment", "key", "asked"}
+_LEFT_ALONE = {*_CODES, "organisation", "facilitator"}
 
 
 def everyone_in(group: Group) -> list[Student]:

@@ -16,7 +16,7 @@ from debrief.reports.building import Report, TableReport
 from debrief.reports.document import Document, Text
 from debrief.reports.packing import unpack
 from debrief.reports.session import session_document
-from debrief.views import PromptView
+from debrief.views import PromptView, key_of
 from games.contract import SEAT_NAME
 from sessions_app.content.personalising import texts_of
 from sessions_app.log import skimming, store
@@ -32,7 +32,7 @@ def readable(revision: Revision) -> Document | None:
     report = _redacted(pinned, revision.session)
     if report == pinned:
         return document
-    document = session_document(report)
+    document = session_document(_with_questions(report))
     notice = Text(_("Some words have been withheld since this was submitted."), "quiet")
     return replace(document, blocks=[notice, *document.blocks], data=msgspec.to_builtins(report))
 
@@ -81,7 +81,29 @@ def _prompt(prompt: PromptView, lines: dict[int, set[int]], hidden: set[UUID]) -
         prompt,
         answers=[answer for answer in answers if answer.id not in hidden],
         askings=[replace(a, quotes=without(a.quotes, lines[a.table])) for a in prompt.askings],
+        earlier=[
+            replace(a, quotes=without(a.quotes, lines.get(a.table, ()))) for a in prompt.earlier
+        ],
     )
+
+
+def _with_questions(report: Report) -> Report:
+    """Up to version 0.2, an answer was pinned with no question, and read under its table's."""
+
+    def filled(prompt: PromptView) -> PromptView:
+        if prompt.common:
+            return prompt
+        askings = [replace(a, key=key_of(a.table, a.moment or "")) for a in prompt.askings]
+        unshown = 0 if prompt.given or not prompt.unnamed else prompt.count
+        prompt = replace(prompt, askings=askings, common=prompt.text, unshown=unshown)
+        answers = []
+        for answer in prompt.answers:
+            asking = prompt.at(answer.table or (None if len(report.tables) == 1 else 0))
+            answers.append(replace(answer, question=asking.text, asked=asking.key))
+        return replace(prompt, answers=answers)
+
+    phases = [replace(phase, prompts=[*map(filled, phase.prompts)]) for phase in report.phases]
+    return replace(report, lobby=[*map(filled, report.lobby)], phases=phases)
 
 
 def _without_character_names(

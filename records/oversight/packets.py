@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from debrief import kinds
+from debrief.asking import with_questions
 from debrief.models import Answer
 from debrief.moments.shapes import Quote
 from debrief.reports import unnaming
@@ -152,11 +153,13 @@ class _Builder:
 
     def _answers(self, person: Participant) -> Iterator[Block]:
         named = Answer.objects.attributed().filter(participant=person)
-        for answer in named.select_related("prompt").order_by("prompt", "scribed", "sitting"):
+        for answer, question in with_questions(
+            named.order_by("prompt", "scribed", "sitting", "asked")
+        ):
             prompt = answer.prompt
             if text := kinds.as_text(prompt.kind, prompt.choices, answer.values):
                 text = _("%s of 5") % text if prompt.kind in kinds.SCALES else text
-                yield Text(self.mask(prompt.text), "strong")
+                yield Text(self.mask(question), "strong")
                 yield Text(self.mask(text) + (_(" (scribed)") if answer.scribed else ""))
         shared = Answer.objects.attributed().filter(
             prompt__debrief__session=person.session, participant=None

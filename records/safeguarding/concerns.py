@@ -11,6 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 
+from debrief.asking import room_table, with_questions
 from debrief.models import Answer, Prompt
 from people import audit
 from people.models import Action, Role, Staff
@@ -117,7 +118,11 @@ def _in_play(concern: Concern, table: Snapshot, line: int) -> Context:
 def _in_the_debrief(concern: Concern) -> Context:
     question = Prompt.objects.filter(pk=concern.prompt or 0, debrief__session=concern.session_id)
     asked = question.values_list("text", flat=True).first() or ""
-    answer = Answer.objects.filter(pk=concern.answer).first() if concern.answer else None
+    answers = Answer.objects.filter(pk=concern.answer) if concern.answer else Answer.objects.none()
+    answer, as_asked = next(with_questions(answers), (None, ""))
+    # A table's own wording would tell where an unnamed writer sits.
+    if answer and (concern.naming == Concern.Naming.NAMED or room_table(answer.prompt)):
+        asked = as_asked
     if answer is None or not _holds(concern, answer.values):
         return Context("gone", question=asked)
     return Context("withheld" if answer.hidden or answer.caught else "showing", question=asked)

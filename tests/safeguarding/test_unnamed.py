@@ -112,8 +112,9 @@ def test_the_promise_holds_on_a_second_day_and_with_too_few_devices(teacher, rea
         assert len(seen(lesson, prompt).answers) == shown
     leading.resume(teacher, lesson.id)
     lesson.join("Dee")
-    with pytest.raises(Refused, match="collected"):  # it would stand out from those already read
-        answer(lesson, prompt, "Dee", "Park.")
+    answer(lesson, prompt, "Dee", "Park.")
+    stages.end_session(teacher, lesson.id)
+    assert "Park." not in str(seen(lesson, prompt))  # it would stand out from those already read
 
 
 def test_no_step_mixes_unnamed_answers_with_named_ones(lesson):

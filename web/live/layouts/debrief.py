@@ -28,7 +28,9 @@ def following(picture: Picture, session: Session, table: Snapshot, actor: Watche
             shown, lambda: {"check-in": draw.check_in(table.lesson, debrief, shared or not me)}
         )
     recap = key_moments(table, RECAPPED) if debrief.recapping else []
-    return {"debrief": draw.following(table.lesson, debrief, bool(me), shared, recap)}
+    return {
+        "debrief": draw.following(table.lesson, debrief, bool(me), shared, table.ref.number, recap)
+    }
 
 
 def leading(picture: Picture, session: Session) -> Regions:
@@ -41,11 +43,11 @@ def leading(picture: Picture, session: Session) -> Regions:
         for number in (picture.members if debrief.recapping else ())
     }
     phase = debrief.phases[debrief.current]
-    own = scribed(phase, picture.responses)
+    own = scribed(picture.outline.phases[debrief.current], picture.responses)
     main = draw.leading(session, _lessons(picture), debrief, here, recaps, picture.reach, own)
     if debrief.recapping:
         return {"debrief": main}
-    saved = tuple((answer.id, answer.revision) for answer in own.values())
+    saved = tuple((answer.id, answer.revision) for answers in own.values() for answer in answers)
     people = [person for person in here if len(here) <= SMALL_GROUP or not person.device]
     key = ("scribing", saved, *(person.pk for person in people))
     boxes = picture.once(key, lambda: {"scribing": draw.scribing(phase, people, own)})
@@ -56,7 +58,9 @@ def showing(picture: Picture, session: Session) -> Regions:
     draw = macros("live/debrief/showing.html").showing
     return {
         "next": macros("live/debrief/leading.html").onward(session, picture.outline),
-        "debrief": draw(session, _lessons(picture), picture.debrief, picture.reach),
+        "debrief": draw(
+            session, _lessons(picture), picture.debrief, picture.outline, picture.reach
+        ),
     }
 
 

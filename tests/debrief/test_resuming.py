@@ -1,0 +1,79 @@
+"""A debrief can be picked up wherever it stopped, its unnamed question included."""
+
+import pytest
+
+from debrief import answering, leading
+from people.refusals import Refused
+from sessions_app import stages
+from tests.cast import screen
+from tests.files import text_of
+
+NAMES = ("Ana", "Ben", "Cy")
+
+
+def next_day(lesson, position=4):
+    stages.end_session(lesson.teacher, lesson.id)
+    leading.resume(lesson.teacher, lesson.id)
+    leading.go_to_phase(lesson.teacher, lesson.id, position)
+    for name in (*NAMES, "Dee"):
+        lesson.join(name)
+
+
+@pytest.mark.parametrize(("positions", "said"), [((6, 3), "isn’t finished"), ((6,), "last step")])
+def test_resume_is_offered_though_the_last_step_was_reached(lesson, browser_of, positions, said):
+    client, report = browser_of(lesson.teacher), f"/sessions/{lesson.id}/report/"
+    lesson.debrief()
+    for position in positions:
+        leading.go_to_phase(lesson.teacher, lesson.id, position)
+    assert "Resume the debrief" not in client.get(report).text
+    stages.end_session(lesson.teacher, lesson.id)
+    page = client.get(report).text
+    assert (said in page, "Resume the debrief" in page) == (True, True)
+    client.post(f"/sessions/{lesson.id}/resume/")
+    assert lesson.debrief().onward == positions[-1]
+
+
+def test_a_second_days_unnamed_answers_need_a_crowd_of_their_own(
+    lesson, reach, answer, seen, exported
+):
+    def shown():
+        return [each.text for each in seen(lesson, prompt).answers]
+
+    prompt = reach(lesson, "text", unnamed=True)
+    for name in NAMES:
+        answer(lesson, prompt, name, "Monday.")
+    next_day(lesson)
+    assert "have been collected" not in screen(lesson, lesson.players["Dee"])
+    answer(lesson, prompt, "Dee", "A lone one.")
+    console = screen(lesson, lesson.teacher)
+    assert ("1 new unnamed answer" in console, "Collect and read" in console) == (True, False)
+    stages.end_session(lesson.teacher, lesson.id)
+    assert shown() == ["Monday."] * 3
+    assert "Unnamed answers not shown: 1." in text_of("pdf", exported(lesson, "pdf"))
+
+    next_day(lesson)
+    for name in ("Ana", "Ben"):
+        answer(lesson, prompt, name, "Friday.")
+    assert (shown(), seen(lesson, prompt).collectable) == (["Monday."] * 3, True)
+    leading.collect(lesson.teacher, lesson.id, prompt)
+    assert shown() == ["A lone one.", *["Friday."] * 2, *["Monday."] * 3]
+    next_day(lesson)
+    with pytest.raises(Refused, match="collected"):
+        answer(lesson, prompt, "Cy", "Too late.")
+
+
+def test_an_unnamed_chart_does_not_tell_which_rating_was_given_again(lesson, reach, answer, seen):
+    rating = reach(lesson, "text", unnamed=True) + 1
+    answer(lesson, rating, "Ana", "1")
+    next_day(lesson)
+    for name in NAMES:
+        answer(lesson, rating, name, "5")
+    leading.collect(lesson.teacher, lesson.id, rating)
+    assert [bar.count for bar in seen(lesson, rating).tally] == [1, 0, 0, 0, 3]
+
+
+def test_nobody_is_still_ready_from_the_day_before(lesson, reach):
+    reach(lesson, "text")
+    answering.set_ready(lesson.players["Ana"], lesson.id, None, True)
+    next_day(lesson, 2)
+    assert "0 of 4 are ready" in screen(lesson, lesson.teacher)
