@@ -124,7 +124,10 @@ def test_on_one_screen_over_two_sittings(school, device, game):
     sees(teacher, "Last time, in")
     check_page(teacher)
     onward(teacher, "What happened?")
-    expect(teacher.get_by_label("What the group said")).to_have_value("We jumped to conclusions.")
+    sees(teacher, "Asked earlier")  # its moment was dropped
+    boxes = teacher.get_by_label("What the group said")
+    expect(boxes.first).to_have_value("We jumped to conclusions.")
+    expect(boxes.last).to_have_value("")
     press(teacher, "Skip one")
     sees(teacher, "Step 5 of 7")
     for title in ("What if?", "What next?"):

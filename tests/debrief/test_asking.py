@@ -88,7 +88,7 @@ def test_the_screens_show_an_answer_with_its_own_question(lesson, prompt, answer
     assert in_order(screen(lesson, lesson.players["Ana"]), FIRST, "Before the swap.", second)
     assert FIRST not in screen(lesson, lesson.players["Ben"])
     console = screen(lesson, lesson.teacher)
-    assert in_order(console, f"earlier question “{FIRST}”", "The room agreed.")
+    assert in_order(console, f"earlier: {FIRST}", "The room agreed.", f"now: {second}")
     assert in_order(console, "0 of 4 have answered", f"Asked earlier: {FIRST}", "Before the swap.")
     project(lesson.teacher, lesson.id, prompt, answer=chosen)
     shown = screen(lesson, lesson.teacher, "projector")
