@@ -60,7 +60,9 @@ def recover(email: str, without_second_factor: bool) -> None:
     staff = Staff.objects.filter(email=email.lower(), is_active=True).first()
     if staff is None:
         sys.exit(f"No active account has the address {email}.")
-    if without_second_factor:
+    passwords.outdate_links(staff)
+    staff.save(update_fields=["link_salt"])
+    if without_second_factor and staff.totp_secret:
         second_factor.remove(staff)
         audit.record(staff.organisation, Action.FACTOR_OFF, staff.pk)
     audit.record(staff.organisation, Action.RECOVERY, staff.pk)

@@ -1,6 +1,8 @@
 """The first account, and signing in."""
 
+from celery import shared_task
 from django.contrib.auth import authenticate
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
@@ -82,3 +84,9 @@ def rename(actor: Staff, *, name: str) -> Staff:
     actor.name = clean_name(name, 100)
     actor.save(update_fields=["name"])
     return actor
+
+
+@shared_task
+def discard_old_sign_ins() -> None:
+    """One may still hold a new token or spare codes."""
+    SessionStore.clear_expired()

@@ -10,7 +10,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.core.mail import send_mail
 from django.db import transaction
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import get_random_string, salted_hmac
 from django.utils.translation import gettext as _
 
 from people import audit, tokens
@@ -24,7 +24,7 @@ REMINDERS = Rate("forgotten", per_minute=2)
 
 class _Links(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
-        return f"{super()._make_hash_value(user, timestamp)}:{user.epoch}"
+        return f"{super()._make_hash_value(user, timestamp)}:{user.epoch}{user.link_salt}"
 
 
 _links = _Links()
@@ -56,6 +56,15 @@ def link_for(staff: Staff) -> str:
     return f"{settings.HOME_URL}/password/{staff.pk}-{_links.make_token(staff)}/"
 
 
+def outdate_links(staff: Staff) -> None:
+    """Once `link_salt` is saved, only the links that are made from here on work."""
+    staff.link_salt = get_random_string(16)
+
+
+def still_works(staff: Staff, link: str) -> bool:
+    return _links.check_token(staff, link.split("/")[-2].partition("-")[2])
+
+
 def owner_of(key: str) -> Staff:
     number, _dash, token = key.partition("-")
     staff = Staff.objects.filter(pk=as_number(number) or 0, is_active=True).first()
@@ -81,7 +90,10 @@ def mail_link(staff: Staff) -> None:
 
 
 def forgot(email: str) -> str:
-    """The answer is the same, and as quick, whether or not there is such an account."""
+    """The answer is the same, and as quick, whether or not there is such an account.
+
+    Anyone can ask, so it ends no earlier link.
+    """
     REMINDERS.count(salted_hmac("forgotten", email.lower()).hexdigest())
     Staff.objects.filter(email=email.lower(), is_active=True).update(wants_link=True)
     return _("If that address has an account, a link is on its way.")

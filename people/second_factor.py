@@ -27,7 +27,7 @@ def address_for(staff: Staff, secret: str) -> str:
 
 @transaction.atomic
 def enrol(staff: Staff, secret: str, *, code: str) -> list[str]:
-    """The spare codes, which can be shown only now."""
+    """Gives the spare codes, of which only digests are kept."""
     if staff.totp_secret:
         raise Refused(_("You already have a second factor."), "enrolled")
     if not (step := _step_of(secret, _as_typed(code))):
@@ -36,6 +36,10 @@ def enrol(staff: Staff, secret: str, *, code: str) -> list[str]:
     _store(staff, secret, step, [*map(_digest, spares)])
     audit.record(staff, Action.FACTOR_ON)
     return spares
+
+
+def unspent(staff: Staff, spares: list[str]) -> list[str]:
+    return [spare for spare in spares if _digest(spare) in staff.spare_codes]
 
 
 def check_code(staff: Staff, code: str) -> Staff:
@@ -63,10 +67,10 @@ def remove(staff: Staff) -> None:
 def _spend(staff_id: int, code: str) -> bool:
     staff = Staff.objects.select_for_update().get(pk=staff_id)
     step = _step_of(staff.totp_secret, code) if staff.totp_secret else 0
-    unspent = [spare for spare in staff.spare_codes if spare != _digest(code)]
-    if step <= staff.totp_step and unspent == staff.spare_codes:
+    left = [spare for spare in staff.spare_codes if spare != _digest(code)]
+    if step <= staff.totp_step and left == staff.spare_codes:
         return False
-    _store(staff, staff.totp_secret, max(step, staff.totp_step), unspent)
+    _store(staff, staff.totp_secret, max(step, staff.totp_step), left)
     return True
 
 

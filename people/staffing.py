@@ -38,9 +38,7 @@ def invite(actor: Staff, *, name: str, email: str, roles: Collection[str]) -> Ha
 
 
 def add_staff(organisation: Organisation, name: str, email: str, roles: Collection[str]) -> Staff:
-    staff = Staff(name=clean_name(name, 100), email=email.lower(), roles=_checked(roles))
-    if Staff.objects.filter(email=staff.email).exists():
-        raise Invalid(_("That address already has an account on this server."), "email")
+    staff = Staff(name=clean_name(name, 100), roles=_checked(roles), email=unused_address(email))
     staff.organisation = organisation
     staff.set_unusable_password()
     staff.save()
@@ -73,29 +71,35 @@ def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
     return staff
 
 
+@transaction.atomic
 def withdraw_invitation(actor: Staff, staff_id: int) -> None:
     staff = get_staff(actor, staff_id)
     if not staff.is_invited:
         raise Refused(_("They have accepted, so deactivate them instead."), "accepted")
-    audit.record(actor, Action.DEACTIVATE, staff.pk)
+    audit.record(actor, Action.UNINVITE, staff.pk)
     staff.delete()
 
 
 def new_link(actor: Staff, staff_id: int, *, reason: str = "") -> Handover:
-    """A link opens its owner's records, so where there is mail the admin never sees it."""
+    """It ends every earlier one.
+
+    A link opens its owner's records, so where there is mail the admin never sees it.
+    """
     staff = get_staff(actor, staff_id)
     if not staff.is_active:
         raise Refused(_("Reactivate them first."), "inactive")
     LINKS.count(actor.pk)
-    if not staff.is_invited:
-        notices.tell(staff, actor, Notice.Kind.RECOVERY, notices.stated(reason))
-    audit.record(actor, Action.RECOVERY, staff.pk)
-    mailed = _mailed(staff)
-    if settings.MAIL_IS_SET_UP and not staff.is_invited:
-        if not mailed:
-            raise Refused(_("The mail server didn’t take it. Tell whoever runs Aside."), "mail")
-        return Handover(staff, None, mailed)
-    return Handover(staff, passwords.link_for(staff), mailed)
+    reason = "" if staff.is_invited else notices.stated(reason)
+    passwords.outdate_links(staff)
+    mailed, private = _mailed(staff), settings.MAIL_IS_SET_UP and not staff.is_invited
+    if private and not mailed:
+        raise mail_refused()
+    with transaction.atomic():
+        staff.save(update_fields=["link_salt"])
+        if not staff.is_invited:
+            notices.tell(staff, actor, Notice.Kind.RECOVERY, reason)
+        audit.record(actor, Action.INVITE if staff.is_invited else Action.RECOVERY, staff.pk)
+    return Handover(staff, None if private else passwords.link_for(staff), mailed)
 
 
 @transaction.atomic
@@ -103,10 +107,23 @@ def remove_second_factor(actor: Staff, staff_id: int, *, reason: str) -> Staff:
     staff = get_staff(actor, staff_id)
     if staff == actor:
         raise Refused(_("Change your own second factor in Settings."), "yourself")
-    notices.tell(staff, actor, Notice.Kind.SECOND_FACTOR, notices.stated(reason))
-    second_factor.remove(staff)
-    audit.record(actor, Action.FACTOR_OFF, staff.pk)
+    reason = notices.stated(reason)
+    if staff.totp_secret:
+        notices.tell(staff, actor, Notice.Kind.SECOND_FACTOR, reason)
+        second_factor.remove(staff)
+        audit.record(actor, Action.FACTOR_OFF, staff.pk)
     return staff
+
+
+def unused_address(email: str) -> str:
+    if Staff.objects.filter(email=email.lower()).exists():
+        raise Invalid(_("That address already has an account on this server."), "email")
+    return email.lower()
+
+
+def mail_refused() -> Refused:
+    message = _("The mail server didn’t take it, so nothing has changed. Tell whoever runs Aside.")
+    return Refused(message, "mail")
 
 
 def _save(actor: Staff, staff: Staff, action: Action) -> None:

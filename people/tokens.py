@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from knox.crypto import hash_token
 from knox.models import AuthToken
 
 from people import audit
@@ -19,5 +20,10 @@ def issue_token(actor: Staff) -> tuple[AuthToken, str]:
     return record, token
 
 
+def record_of(actor: Staff, token: str) -> AuthToken | None:
+    return tokens_of(actor).filter(digest=hash_token(token)).first()
+
+
 def revoke_token(actor: Staff, prefix: str) -> None:
     get_object_or_404(tokens_of(actor), token_key=prefix).delete()
+    audit.record(actor, Action.TOKEN_REVOKE)

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from api.authentication import IsPrivate, staff
 from api.parsing import validated
-from people import accounts, organisations, tokens
+from people import accounts, addresses, organisations, tokens
 from people.models import Organisation, Staff
 
 
@@ -28,6 +28,16 @@ class SetupSerializer(CredentialsSerializer):
     name = serializers.CharField()
     organisation = serializers.CharField()
     time_zone = serializers.CharField(default="UTC")
+
+
+class NewAddressSerializer(CredentialsSerializer):
+    key = serializers.CharField(default="", help_text="From the link mailed to the new address.")
+
+
+class AddressSerializer(serializers.ModelSerializer[Staff]):
+    class Meta:
+        model = Staff
+        fields = ["email", "new_email"]
 
 
 class TokenSerializer(serializers.Serializer[Any]):
@@ -72,6 +82,25 @@ class CurrentToken(APIView):
         """Revoke the token that made this request."""
         token: Any = request.auth
         tokens.revoke_token(staff(request), token.token_key)
+        return Response(status=204)
+
+
+class OwnAddress(APIView):
+    @extend_schema(responses=AddressSerializer)
+    def get(self, request: Request) -> Response:
+        """The address that you sign in with, and any that is waiting for you to confirm it."""
+        return Response(AddressSerializer(staff(request)).data)
+
+    @extend_schema(request=NewAddressSerializer, responses=AddressSerializer)
+    def put(self, request: Request) -> Response:
+        """Change it. With a mail server, it waits until you call again with the mailed `key`."""
+        addresses.change_own(staff(request), **validated(NewAddressSerializer, request))
+        return self.get(request)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Cancel a change that is waiting."""
+        addresses.cancel(staff(request), staff(request).pk)
         return Response(status=204)
 
 

@@ -72,7 +72,7 @@ class Policy(APIView):
         return Response(PolicySerializer(retention.policy_of(staff(request))).data)
 
     def put(self, request: Request) -> Response:
-        """Whatever is past it is deleted within a quarter of an hour, so preview it first."""
+        """Deleting whatever is past it starts at once, so preview it first."""
         retention.set_policy(staff(request), validated(PolicySerializer, request))
         return self.get(request)
 

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from api.authentication import staff
 from api.parsing import validated
-from people import notices, organisations, staffing
+from people import addresses, notices, organisations, staffing
 from people.models import Group, Notice, Organisation, Role, Staff
 from records.oversight import departures
 
@@ -23,6 +23,7 @@ class StaffSerializer(RolesSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     email = serializers.EmailField()
+    new_email = serializers.CharField(help_text="Waiting for them to confirm it, or empty.")
     is_active = serializers.BooleanField()
     is_invited = serializers.BooleanField()
 
@@ -44,6 +45,10 @@ class ActiveSerializer(serializers.Serializer[Any]):
 
 class ReasonSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(default="", help_text="It is logged, and shown to them.")
+
+
+class TheirAddressSerializer(ReasonSerializer):
+    email = serializers.EmailField(max_length=254)
 
 
 class TransferSerializer(ReasonSerializer):
@@ -102,11 +107,26 @@ class StaffDetail(APIView):
 class Link(APIView):
     @extend_schema(request=ReasonSerializer, responses={201: HandoverSerializer})
     def post(self, request: Request, staff_id: int) -> Response:
-        """A link that sets their password. It needs a reason, unless they are still invited."""
+        """A password link that ends earlier ones. It needs a reason, unless they are invited."""
         handover = staffing.new_link(
             staff(request), staff_id, **validated(ReasonSerializer, request)
         )
         return Response(HandoverSerializer(handover).data, 201)
+
+
+class TheirAddress(APIView):
+    @extend_schema(request=TheirAddressSerializer, responses=HandoverSerializer)
+    def put(self, request: Request, staff_id: int) -> Response:
+        """Ask them, with a reason, to confirm a new address. An invitation moves to it at once."""
+        wanted = validated(TheirAddressSerializer, request)
+        handover = addresses.change_for(staff(request), staff_id, **wanted)
+        return Response(HandoverSerializer(handover).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, staff_id: int) -> Response:
+        """Cancel a change that is waiting."""
+        addresses.cancel(staff(request), staffing.get_staff(staff(request), staff_id).pk)
+        return Response(status=204)
 
 
 class RemoveFactor(APIView):
@@ -121,7 +141,7 @@ class RemoveFactor(APIView):
 class Transfer(APIView):
     @extend_schema(request=TransferSerializer, responses={204: None})
     def post(self, request: Request, staff_id: int) -> Response:
-        """Give their classes, their caseload or both to someone else."""
+        """Give their classes, their caseload or both to someone else. Refused if there is none."""
         departures.transfer(staff(request), staff_id, **validated(TransferSerializer, request))
         return Response(status=204)
 

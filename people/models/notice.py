@@ -17,6 +17,7 @@ class Notice(models.Model):
         CONCERN = "concern", _("erased a student, and with them a concern that was still open")
         RECOVERY = "recovery", _("made a link that sets your password")
         SECOND_FACTOR = "second_factor", _("removed your second factor")
+        ADDRESS = "address", _("asked you to change your email address")
         GAVE = "gave", _("transferred your groups to someone else")
         GOT = "got", _("transferred someone else’s groups to you")
 

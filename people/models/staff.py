@@ -27,10 +27,12 @@ class Staff(AbstractBaseUser):
 
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="staff")
     email = models.EmailField(unique=True)
+    new_email = models.EmailField(blank=True)  # waiting for them to confirm it
     name = models.CharField(max_length=100)
     roles = models.JSONField(default=list)
     is_active = models.BooleanField(default=True)
     epoch = models.PositiveIntegerField(default=0)  # raising it ends every sign-in and link
+    link_salt = models.CharField(max_length=16, blank=True)  # changing it ends their password links
     wants_link = models.BooleanField(default=False)  # a password link is waiting to be mailed
     wants_reminders = models.BooleanField(default=True)
     feed_key = models.CharField(max_length=64, null=True, blank=True, unique=True)

@@ -1,6 +1,7 @@
 """When someone leaves or changes post: shutting them out, and handing their groups on."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
@@ -22,6 +23,11 @@ from sessions_app.log.controls import SeatsChanged
 from sessions_app.models import LIVE, Concern, Pairing, Session, Stage
 
 
+class Moved(NamedTuple):
+    taker: Staff
+    kinds: list[str]  # those of which there was anything to move
+
+
 @transaction.atomic
 def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
     staff = staffing.set_active(actor, staff_id, active)
@@ -39,7 +45,7 @@ def takers(actor: Staff, staff_id: int) -> list[tuple[int, str]]:
 
 
 @transaction.atomic
-def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], reason: str) -> Staff:
+def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], reason: str) -> Moved:
     """All of their classes, their whole caseload, or both. The admin sees nothing that moves."""
     giver, reason = staffing.get_staff(actor, staff_id), notices.stated(reason)
     taker = staffing.staff_of(actor).filter(pk=to, is_active=True).exclude(pk=staff_id).first()
@@ -60,6 +66,13 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
     sessions = Session.objects.filter(group__in=list(groups))
 
     about_clients = Q(student__in=clients.values("student"))
+    besides_groups = {
+        Group.Kind.CLASS.value: giver.follow_ups.exclude(about_clients).exists(),
+        Group.Kind.THERAPY.value: clients.exists(),
+    }
+    moved = [kind for kind in kinds if besides_groups[kind] or groups.filter(kind=kind).exists()]
+    if not moved:
+        raise Invalid(_("%s has none to transfer, so nothing has changed.") % giver, "kinds")
     if Group.Kind.CLASS in kinds:
         giver.follow_ups.exclude(about_clients).update(owner=taker)
     if therapy:
@@ -81,7 +94,7 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
     notices.tell(giver, actor, Notice.Kind.GAVE, f"{_('To %s.') % taker} {reason}")
     notices.tell(taker, actor, Notice.Kind.GOT, f"{_('From %s.') % giver} {reason}")
     audit.record(actor, Action.TRANSFER, giver.pk)
-    return taker
+    return Moved(taker, moved)
 
 
 def _disconnect(sessions: QuerySet[Session]) -> None:

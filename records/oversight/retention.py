@@ -72,6 +72,7 @@ def set_policy(actor: Staff, policy: Policy) -> None:
     for kind, months in _checked(policy).items():
         actor.organisation.retention.update_or_create(kind=kind, defaults={"months": months})
     audit.record(actor, Action.POLICY)
+    transaction.on_commit(apply_policies.delay, robust=True)  # or else the timetable gets to it
 
 
 @shared_task

@@ -5,11 +5,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from people import accounts, organisations, passwords, second_factor, staffing, tokens
+from people.models import Action, AuditEntry
 from people.refusals import Invalid, Refused, TooFast
 from records import notes
 from tests.cast import PASSWORD, Therapy
 
 NEW = {"password": "another sample password"}
+NEWCOMER = {"name": "New", "email": "new@example.org", "roles": ["teacher"]}
 
 
 def sign_in(client, staff):
@@ -61,10 +63,37 @@ def test_with_mail_a_reset_link_goes_only_to_its_owner(
     settings.MAIL_IS_SET_UP = True
     assert staffing.new_link(admin, therapist.pk, reason="Asked.").link is None
     for address in (therapist.email, "nobody@example.org"):
-        assert "on its way" in browser_of().post("/sign-in/forgotten/", {"email": address}).text
+        page = browser_of().post("/sign-in/forgotten/", {"email": address}, follow=True)
+        assert "on its way" in page.text
         passwords.mail_forgotten()
     assert [message.to for message in mailoutbox] == [[therapist.email]] * 2
     assert browser_of().post(re.search(r"http\S+", mailoutbox[1].body)[0], NEW).url == "/"
+
+
+def test_a_new_invitation_or_reset_ends_the_earlier_ones_and_no_sign_in(admin, teacher, browser_of):
+    invited, client = staffing.invite(admin, **NEWCOMER), browser_of(teacher)
+    reset = staffing.new_link(admin, teacher.pk, reason="Asked.")
+    for earlier in (invited, reset):
+        later = staffing.new_link(admin, earlier.staff.pk, reason="It went astray.")
+        assert [browser_of().get(each.link).status_code for each in (earlier, later)] == [409, 200]
+    assert client.get("/groups/").status_code == 200
+
+
+def test_a_reset_that_the_mail_server_refuses_changes_nothing_and_tells_nobody(
+    admin, teacher, mail_refused, browser_of
+):
+    earlier = passwords.link_for(teacher)
+    page = browser_of(admin).post(f"/people/{teacher.pk}/link/", {"reason": "They rang me."}).text
+    assert "nothing has changed" in page
+    assert "They rang me." in page
+    assert not teacher.notices.exists()
+    assert not AuditEntry.objects.filter(action=Action.RECOVERY).exists()
+    assert browser_of().get(earlier).status_code == 200
+
+
+def test_nobody_is_told_of_the_removal_of_a_second_factor_that_they_never_had(admin, teacher):
+    staffing.remove_second_factor(admin, teacher.pk, reason="Lost phone.")
+    assert not teacher.notices.exists()
 
 
 def test_deactivation_ends_every_sign_in_for_good(admin, teacher, browser_of):
@@ -120,7 +149,8 @@ def test_a_required_second_factor_is_set_up_before_anything_opens(admin, lesson,
     page = client.get(sign_in(client, teacher).url).text
     assert client.get(f"/sessions/{lesson.id}/run/").url.startswith("/sign-in/")
     code = pyotp.TOTP(re.search(r"[A-Z2-7]{32}", page)[0]).now()
-    assert "Your spare codes" in client.post("/settings/second-factor/", {"code": code}).text
+    page = client.post("/settings/second-factor/", {"code": code}, follow=True)
+    assert "Your spare codes" in page.text
     assert client.get("/groups/").status_code == 200
     staffing.remove_second_factor(admin, teacher.pk, reason="Lost phone.")
     assert client.get("/groups/").url == "/settings/second-factor/"

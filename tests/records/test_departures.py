@@ -63,6 +63,21 @@ def test_an_admin_cannot_hand_a_caseload_to_themselves_or_outside(
             )
 
 
+def test_a_transfer_says_what_moved_and_an_empty_one_tells_nobody(
+    teacher, admin, lesson, browser_of
+):
+    heir = make_colleague(admin, "heir", "teacher", "therapist")
+    asked = {"to": heir.pk, "kinds": ["class", "therapy"], "reason": "Leaving."}
+    first, second = (
+        browser_of(admin).post(f"/people/{teacher.pk}/transfer/", asked, follow=True).text
+        for _twice in range(2)
+    )
+    assert "Their classes are now with Sample heir." in first
+    assert "They had no caseload to transfer." in first
+    assert "has none to transfer" in second
+    assert heir.notices.count() == admin.organisation.audit.filter(staff=admin).count() == 1
+
+
 def test_deactivation_unpairs_their_devices_and_the_students_play_on(teacher, admin):
     lesson = Lesson(teacher).open().start()
     key = pairing.pair(pairing.offer(teacher, lesson.id).code, "test")

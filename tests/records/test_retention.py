@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from debrief.reports.session import report_for
@@ -32,6 +34,22 @@ def test_nothing_is_deleted_until_there_is_a_policy_and_the_admins_page_asks_for
     apply(admin)
     assert "Her answer." in everything_stored()
     assert "Set a retention policy" not in browser_of(admin).get("/overview/").text
+
+
+def test_saving_starts_the_deleting_and_the_page_says_how_much_is_left(
+    child, admin, wait, browser_of, monkeypatch
+):
+    wait(3 * MONTH)
+    client, queued = browser_of(admin), []
+    monkeypatch.setattr(retention.apply_policies, "delay", lambda: queued.append(True))
+    preview = client.post("/retention/", {"sessions": 1}).text
+    assert not queued
+    confirm = re.search(r'name="confirm" value="(.*?)"', preview)[1]
+    saved = client.post("/retention/", {"sessions": 1, "confirm": confirm}).url
+    assert queued
+    assert "Still to be deleted: 2." in client.get(saved).text
+    retention.apply_policies()
+    assert "Nothing is left to delete" in client.get(saved).text
 
 
 def test_words_go_and_the_session_stays(child, admin, teacher, wait):

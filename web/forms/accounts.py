@@ -64,6 +64,11 @@ class ChangePasswordForm(forms.Form):
     password = _new_password(_("New password"))
 
 
+class AddressForm(PasswordForm):
+    email = forms.EmailField(label=_("New address"), max_length=254)
+    field_order = ["email", "password"]
+
+
 class NameForm(forms.Form):
     name = forms.CharField(label=_("Your name"))
 

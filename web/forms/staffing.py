@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Group, Role
+from people.models import Group, Role, Staff
 from web.forms.fields import reason_field, staff_field, tick_field
 
 
@@ -34,6 +34,16 @@ class RulesForm(forms.Form):
 
 class ReasonForm(forms.Form):
     reason = reason_field(_("It is logged, and shown to them."))
+
+
+class AddressForm(ReasonForm):
+    email = forms.EmailField(label=_("New address"), max_length=254)
+    field_order = ["email"]
+
+    def __init__(self, data: Any, staff: Staff) -> None:
+        super().__init__(data)
+        if staff.is_invited:
+            del self.fields["reason"]
 
 
 class TransferForm(forms.Form):

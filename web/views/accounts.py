@@ -1,4 +1,5 @@
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -69,11 +70,10 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     form = EmailForm(posted(request))
     if form.is_bound and not settings.MAIL_IS_SET_UP:
         raise Http404
-    context = {
-        "form": form,
-        "sent": submit(form, passwords.forgot),
-        "mail": settings.MAIL_IS_SET_UP,
-    }
+    if answer := submit(form, passwords.forgot):
+        messages.info(request, answer)
+        return redirect("forgotten")
+    context = {"form": form, "mail": settings.MAIL_IS_SET_UP}
     return render(request, "accounts/forgotten.html", context)
 
 

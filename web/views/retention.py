@@ -1,7 +1,6 @@
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.urls import reverse
 
 from records.oversight import retention
 from web.forms.retention import PolicyForm
@@ -17,8 +16,14 @@ def policy(request: StaffRequest) -> HttpResponse:
         previewed = ",".join(map(str, form.cleaned_data.values()))
         if request.POST.get("confirm") == previewed:
             retention.set_policy(request.user, form.cleaned_data)
-            messages.success(request, _("Saved. Aside applies it every quarter of an hour."))
-            return redirect("retention")
+            return redirect(reverse("retention", query={"saved": ""}))
         due = retention.preview(request.user, form.cleaned_data)
-    context = {"form": form, "due": due, "previewed": previewed, "has_policy": bool(current)}
+    saved = "saved" in request.GET and not form.is_bound
+    context = {
+        "form": form,
+        "due": due,
+        "previewed": previewed,
+        "has_policy": bool(current),
+        "left": retention.preview(request.user, current) if saved else None,
+    }
     return render(request, "admin/retention.html", context)

@@ -1,12 +1,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from people import second_factor
 from people.models import Staff
-from web import signing_in
+from web import new_secrets, signing_in
 from web.forms.accounts import CodeForm
 from web.forms.submitting import posted, submit
 from web.gate import open_to
+from web.identity import StaffRequest
 
 OFFERED = "totp_secret"
 
@@ -29,6 +31,8 @@ def manage(request: HttpRequest) -> HttpResponse:
     staff, form = newcomer or request.user, CodeForm(posted(request))
     if not isinstance(staff, Staff) or (newcomer and newcomer.totp_secret):
         return redirect("sign-in")
+    if _new_spares(request, staff):
+        return redirect("spare-codes")
     if staff.totp_secret:
         if submit(form, second_factor.switch_off, staff):
             return redirect("settings")
@@ -36,8 +40,11 @@ def manage(request: HttpRequest) -> HttpResponse:
     secret = request.session.setdefault(OFFERED, second_factor.new_secret())
     if spares := submit(form, second_factor.enrol, staff, secret):
         del request.session[OFFERED]
-        response = render(request, "accounts/spares.html", {"spares": spares, "onward": onward})
-        return signing_in.complete(request, staff, response) if newcomer else response
+        response = redirect(reverse("spare-codes", query={"next": onward}))
+        if newcomer:
+            response = signing_in.complete(request, staff, response)
+        new_secrets.hold(request, "spares", spares)
+        return response
     context = {
         "form": form,
         "secret": secret,
@@ -45,3 +52,16 @@ def manage(request: HttpRequest) -> HttpResponse:
         "required": staff.owes_second_factor,
     }
     return render(request, "accounts/factor_on.html", context)
+
+
+def spare_codes(request: StaffRequest) -> HttpResponse:
+    if request.method == "POST":
+        new_secrets.forget(request, "spares")
+        return redirect(signing_in.onward(request))
+    if spares := _new_spares(request, request.user):
+        return render(request, "accounts/spares.html", {"spares": spares})
+    return redirect("settings")
+
+
+def _new_spares(request: HttpRequest, staff: Staff) -> list[str]:
+    return second_factor.unspent(staff, new_secrets.held(request, "spares") or [])

@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.conf import settings as configuration
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -7,11 +9,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from people import accounts, notices, tokens
+from people import accounts, addresses, notices, tokens
 from people.models import Role
 from people.organisations import update_organisation
 from sessions_app import network
-from web.forms.accounts import ChangePasswordForm, NameForm, OrganisationForm
+from web import new_secrets
+from web.forms.accounts import AddressForm, ChangePasswordForm, NameForm, OrganisationForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
@@ -30,6 +33,8 @@ def settings(request: StaffRequest) -> HttpResponse:
         "public": bool(configuration.PUBLIC_URL),
         "addresses": network.addresses(),
         "tokens": list(tokens.tokens_of(actor)),
+        "token_waiting": bool(_new_token(request)),
+        "spares_waiting": bool(actor.totp_secret and new_secrets.held(request, "spares")),
         "providers": configuration.SINGLE_SIGN_ON,
         "connected": set(actor.identities.values_list("provider", flat=True)),
         "notices": list(notices.notices_of(actor)),
@@ -42,6 +47,29 @@ def change_name(request: StaffRequest) -> HttpResponse:
     if submit(form, accounts.rename, request.user):
         return redirect("settings")
     return render(request, "accounts/change.html", {"form": form, "title": _("Change your name")})
+
+
+def change_address(request: StaffRequest) -> HttpResponse:
+    actor, key = request.user, request.GET.get("key", "")
+    if key and not addresses.key_works(actor, key):
+        messages.info(request, _("That link has been used, is too old, or is someone else’s."))
+        return redirect("settings")
+    form = AddressForm(posted(request), initial={"email": actor.new_email})
+    form.fields["email"].disabled = bool(key)
+    if submit(form, partial(addresses.change_own, key=key), actor):
+        if actor.new_email:
+            messages.success(request, _("Open the link that was mailed to %s.") % actor.new_email)
+        else:
+            messages.success(request, _("You now sign in as %s.") % actor.email)
+        return redirect("settings")
+    context = {"form": form, "by_mail": configuration.MAIL_IS_SET_UP and not key}
+    return render(request, "accounts/address.html", context)
+
+
+@require_POST
+def keep_address(request: StaffRequest) -> HttpResponse:
+    addresses.cancel(request.user, request.user.pk)
+    return redirect("settings")
 
 
 def change_password(request: StaffRequest) -> HttpResponse:
@@ -62,8 +90,23 @@ def set_network(request: StaffRequest) -> HttpResponse:
 
 @require_POST
 def new_token(request: StaffRequest) -> HttpResponse:
-    record, token = tokens.issue_token(request.user)
-    return render(request, "accounts/token.html", {"token": token, "expiry": record.expiry})
+    if not _new_token(request):
+        new_secrets.hold(request, "token", tokens.issue_token(request.user)[1])
+    return redirect("token")
+
+
+def token(request: StaffRequest) -> HttpResponse:
+    if request.method == "POST":
+        new_secrets.forget(request, "token")
+    if shown := _new_token(request):
+        return render(request, "accounts/token.html", shown)
+    return redirect("settings")
+
+
+def _new_token(request: StaffRequest) -> dict[str, object] | None:
+    token = new_secrets.held(request, "token")
+    record = token and tokens.record_of(request.user, token)
+    return {"token": token, "expiry": record.expiry} if record else None
 
 
 @require_POST

@@ -4,16 +4,32 @@ from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from people import organisations, staffing
-from people.models import Staff
+from people import addresses, organisations, passwords, staffing
+from people.models import Group, Staff
 from people.passwords import Handover
 from records.oversight import departures, retention
-from web.forms.staffing import InviteForm, ReasonForm, RolesForm, RulesForm, TransferForm
+from web import new_secrets
+from web.forms.staffing import (
+    AddressForm,
+    InviteForm,
+    ReasonForm,
+    RolesForm,
+    RulesForm,
+    TransferForm,
+)
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 from web.paging import page_of
+
+TRANSFERRED = {
+    (Group.Kind.CLASS, True): gettext_lazy("Their classes are now with %(name)s."),
+    (Group.Kind.CLASS, False): gettext_lazy("They had no classes to transfer."),
+    (Group.Kind.THERAPY, True): gettext_lazy("Their caseload is now with %(name)s."),
+    (Group.Kind.THERAPY, False): gettext_lazy("They had no caseload to transfer."),
+}
 
 
 def people(request: StaffRequest) -> HttpResponse:
@@ -45,7 +61,8 @@ def person(request: StaffRequest, staff_id: int) -> HttpResponse:
         return redirect(
             "today" if saved == request.user and "admin" not in saved.roles else "people"
         )
-    return render(request, "admin/person.html", {"form": form, "staff": staff})
+    context = {"form": form, "staff": staff, "link_waiting": bool(_new_link(request, staff))}
+    return render(request, "admin/person.html", context)
 
 
 @require_POST
@@ -69,6 +86,30 @@ def new_link(request: StaffRequest, staff_id: int) -> HttpResponse:
     return _step(request, "link", staff, form)
 
 
+def link(request: StaffRequest, staff_id: int) -> HttpResponse:
+    staff = staffing.get_staff(request.user, staff_id)
+    if request.method == "POST":
+        new_secrets.forget(request, f"link {staff_id}")
+        return redirect("people")
+    if handover := _new_link(request, staff):
+        return render(request, "admin/link.html", handover._asdict())
+    return redirect("person", staff_id)
+
+
+def change_address(request: StaffRequest, staff_id: int) -> HttpResponse:
+    staff = staffing.get_staff(request.user, staff_id)
+    form = AddressForm(posted(request), staff)
+    if handover := submit(form, addresses.change_for, request.user, staff_id):
+        return _hand_over(request, handover) if handover.link else redirect("person", staff_id)
+    return _step(request, "invitation" if staff.is_invited else "address", staff, form)
+
+
+@require_POST
+def keep_address(request: StaffRequest, staff_id: int) -> HttpResponse:
+    addresses.cancel(request.user, staffing.get_staff(request.user, staff_id).pk)
+    return redirect("person", staff_id)
+
+
 def remove_second_factor(request: StaffRequest, staff_id: int) -> HttpResponse:
     staff, form = staffing.get_staff(request.user, staff_id), ReasonForm(posted(request))
     if submit(form, staffing.remove_second_factor, request.user, staff_id):
@@ -80,8 +121,10 @@ def remove_second_factor(request: StaffRequest, staff_id: int) -> HttpResponse:
 def transfer(request: StaffRequest, staff_id: int) -> HttpResponse:
     staff = staffing.get_staff(request.user, staff_id)
     form = TransferForm(posted(request), departures.takers(request.user, staff_id))
-    if taker := submit(form, departures.transfer, request.user, staff_id):
-        messages.success(request, _("Transferred to %s.") % taker)
+    if moved := submit(form, departures.transfer, request.user, staff_id):
+        for kind in form.cleaned_data["kinds"]:
+            said = TRANSFERRED[kind, kind in moved.kinds]
+            messages.success(request, said % {"name": moved.taker})
         return redirect("person", staff_id)
     return _step(request, "transfer", staff, form)
 
@@ -91,4 +134,15 @@ def _step(request: StaffRequest, step: str, staff: Staff, form: Form) -> HttpRes
 
 
 def _hand_over(request: StaffRequest, handover: Handover) -> HttpResponse:
-    return render(request, "admin/link.html", handover._asdict())
+    staff, link, mailed = handover
+    if link is None:
+        said = _("A link was emailed to %s. It works once, for three days.")
+        messages.success(request, said % staff.email)
+        return redirect("person", staff.pk)
+    new_secrets.hold(request, f"link {staff.pk}", [link, mailed])
+    return redirect("link", staff.pk)
+
+
+def _new_link(request: StaffRequest, staff: Staff) -> Handover | None:
+    link, mailed = new_secrets.held(request, f"link {staff.pk}") or (None, False)
+    return Handover(staff, link, mailed) if link and passwords.still_works(staff, link) else None
