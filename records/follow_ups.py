@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -10,7 +11,8 @@ from django.utils.translation import gettext as _
 from people import audit
 from people.groups import students_of
 from people.models import Action, Staff, Student
-from people.text import clean_text
+from people.refusals import Refused
+from people.text import clean_text, printable
 from records.models import Client, FollowUp
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
@@ -22,6 +24,15 @@ def still_open(actor: Staff) -> QuerySet[FollowUp]:
     found = FollowUp.objects.visible_to(actor).filter(closed_at=None)
     _record(actor, Action.FOLLOW_UP_READ, None, set(found.values_list("student", flat=True)))
     return found
+
+
+def already_closed(actor: Staff) -> QuerySet[FollowUp]:
+    """The latest first, until retention deletes them."""
+    found = FollowUp.objects.visible_to(actor).exclude(closed_at=None)
+    # Every time, or the entry for the open ones would pass for these students' too.
+    if students := set(found.values_list("student", flat=True)):
+        audit.record(actor, Action.FOLLOW_UP_READ, None, students, sealed=actor.has_caseload)
+    return found.order_by("-closed_at", "id")
 
 
 def known_to(actor: Staff) -> QuerySet[Student]:
@@ -47,19 +58,33 @@ def remind(owner: Staff, student: Student, text: str) -> None:
     _changed(owner.follow_ups.get_or_create(student=student, text=text, closed_at=None)[0])
 
 
+@transaction.atomic
 def update(
-    actor: Staff, follow_up_id: UUID, *, text: str | None = None, closed: bool = False
+    actor: Staff,
+    follow_up_id: UUID,
+    *,
+    text: str | None = None,
+    was: str | None = None,
+    closed: bool | None = None,
 ) -> FollowUp:
-    follow_up = get_object_or_404(FollowUp.objects.visible_to(actor), pk=follow_up_id)
-    if text is not None:
-        follow_up.text = clean_text(text, TEXT_LIMIT)
-    follow_up.closed_at = (follow_up.closed_at or timezone.now()) if closed else None
+    """What is not given stays. `was` is the text being replaced, so that none goes unseen."""
+    theirs = FollowUp.objects.visible_to(actor).select_for_update(of=["self"])
+    follow_up = get_object_or_404(theirs, pk=follow_up_id)
+    if text is not None and (text := clean_text(text, TEXT_LIMIT)) != follow_up.text:
+        if was is not None and printable(was).strip() != follow_up.text:
+            message = _("This was changed elsewhere, to “%s”. Save again to replace that.")
+            raise Refused(message % follow_up.text, "stale", "text")
+        follow_up.text = text
+        _changed(follow_up)
+    if closed is not None and closed != bool(follow_up.closed_at):
+        follow_up.closed_at = timezone.now() if closed else None
+        _changed(follow_up, Action.FOLLOW_UP_CLOSE if closed else Action.FOLLOW_UP_REOPEN)
     follow_up.save()
-    return _changed(follow_up)
+    return follow_up
 
 
-def _changed(follow_up: FollowUp) -> FollowUp:
-    _record(follow_up.owner, Action.FOLLOW_UP_CHANGE, follow_up.pk, {follow_up.student_id})
+def _changed(follow_up: FollowUp, action: Action = Action.FOLLOW_UP_CHANGE) -> FollowUp:
+    _record(follow_up.owner, action, follow_up.pk, {follow_up.student_id})
     return follow_up
 
 

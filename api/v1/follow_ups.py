@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
-from api.parsing import validated
+from api.parsing import queried, validated
 from records import follow_ups
 from records.models import FollowUp
 
@@ -28,16 +28,26 @@ class FlagSerializer(serializers.Serializer[Any]):
 
 class FollowUpChangeSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(required=False, allow_blank=True)
+    was = serializers.CharField(
+        required=False, allow_blank=True, help_text="The text being replaced. Refused if it isn't."
+    )
+    closed = serializers.BooleanField(required=False, help_text="False opens it again.")
+
+
+class WhichFollowUpsSerializer(serializers.Serializer[Any]):
     closed = serializers.BooleanField(default=False)
 
 
+@extend_schema_view(get=extend_schema(parameters=[WhichFollowUpsSerializer]))
 class FollowUpList(ListAPIView[FollowUp]):
-    """Your open follow-ups."""
+    """Your open follow-ups, or your closed ones."""
 
     serializer_class = FollowUpSerializer
     queryset = FollowUp.objects.none()
 
     def get_queryset(self) -> QuerySet[FollowUp]:
+        if queried(WhichFollowUpsSerializer, self.request)["closed"]:
+            return follow_ups.already_closed(staff(self.request))
         return follow_ups.still_open(staff(self.request))
 
     @extend_schema(request=FlagSerializer, responses={201: FollowUpSerializer})

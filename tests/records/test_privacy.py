@@ -101,14 +101,14 @@ def test_a_follow_up_stays_on_today_until_closed_and_is_in_no_report(lesson, tea
         follow_ups.flag_in_session(teacher, lesson.id, ben.pk)
     (flag,) = follow_ups.still_open(teacher)
     client = browser_of(teacher)
-    client.post(f"/follow-ups/{flag.pk}/", {"text": "Seemed tearful."})
+    client.post("/follow-ups/", {f"{flag.pk}-text": "Seemed tearful.", f"{flag.pk}-was": flag.text})
     assert lesson.lines == before
     assert "Seemed tearful." in client.get("/").text
     lesson.debrief()
     report = session_document(report_for(teacher, lesson.id))
     shown = [text_of(format, render(report)) for format, render in RENDERERS.items()]
     assert not any("tearful" in text for text in (*shown, screen(lesson, teacher)))
-    client.post(f"/follow-ups/{flag.pk}/", {"text": "Seemed tearful.", "close": ""})
+    client.post("/follow-ups/", {"close": flag.pk})
     assert "Seemed tearful." not in client.get("/").text
 
 

@@ -11,6 +11,7 @@ from records import follow_ups, notes
 from records.safeguarding import concerns
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
+from web.forms.follow_ups import WordingForm
 from web.identity import StaffRequest
 from web.navigation import menu_for
 from web.paging import page_of
@@ -34,7 +35,8 @@ def today(request: StaffRequest) -> HttpResponse:
         "unread": list(past.filter(words_unread=True)[:UNREAD]),
         "notices": list(notices.recent(request.user)),
         "returned": list(submitting.returned_to(request.user)),
-        "follow_ups": list(follow_ups.still_open(request.user)),
+        "follow_ups": [*map(WordingForm, follow_ups.still_open(request.user))],
+        "has_follow_ups": request.user.follow_ups.exists(),
         "unsigned": notes.unsigned(request.user).count(),
         "has_groups": Group.objects.visible_to(request.user).exists(),
         "live": list(sessions.filter(stage__in=LIVE)),
