@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
+from debrief.reports.formats.direction import marked
 from debrief.tallying import describe_answered, describe_mean
 from records.safeguarding.escalation import has_lead
 from sessions_app import codes, wording
@@ -46,7 +47,7 @@ def environment(**options: Any) -> Environment:
         describe_mean=describe_mean,
         modes=Debrief.Mode.choices,
     )
-    env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced)
+    env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced, marked=marked)
     env.filters.update({name: env.globals[name] for name in ConstantCalls.NAMES})
     return env
 

@@ -12,8 +12,8 @@
 #let eyebrow(body, fill: soft) = text(size: 7.5pt, weight: 700, tracking: 0.06em, fill: fill, upper(body))
 #let quiet(body) = text(size: 9pt, fill: soft, body)
 
-// Someone's own words, which run right to left if they start that way.
-#let reversed = regex("^\P{L}*[\p{Arabic}\p{Hebrew}]")
+// Someone's own words, which run right to left if they start that way or are marked so.
+#let reversed = regex("^[\u{200f}\u{590}-\u{8ff}\u{fb1d}-\u{fdff}\u{fe70}-\u{fefc}]")
 #let unbroken = regex("[!-~]{40,}")
 // The text face would build these from two accents, one on top of the other.
 #let vietnamese = regex("[\u{1ea0}-\u{1eff}]")
@@ -42,6 +42,13 @@
 )
 #show heading.where(level: 1): it => block(above: 20pt, below: 11pt, sticky: true, display(16pt, it.body))
 #show heading.where(level: 2): it => block(above: 15pt, below: 8pt, sticky: true, text(fill: accent, display(12pt, it.body)))
+
+// Boxes do the work of the direction marks, which would spoil copying from the PDF and searching it.
+#show: body => if not sys.inputs.data.contains(regex("[\u{200e}\u{200f}]")) { body } else {
+  show regex("[\u{200e}\u{200f}]"): none
+  show regex("\u{2067}[^\u{2069}]*\u{2069}"): it => box(text(dir: rtl, it.text.trim(regex("[\u{2067}\u{2069}]"))))
+  body
+}
 
 #let quotes(list) = block(width: 100%, fill: wash, radius: 5pt, inset: 9pt, breakable: list.len() > 6, {
   set text(size: 9.5pt)

@@ -1,5 +1,5 @@
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, time
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from debrief.reports import document as blocks
 from debrief.reports.document import Cell, Document
+from debrief.reports.formats import direction
 from debrief.reports.formats.pdf import render_png
 
 INK, SOFT, ACCENT = "2B2622", "675D54", "A8431F"
@@ -35,6 +36,8 @@ class Writer:
             font, spacing = self.styles[name].font, self.styles[name].paragraph_format
             font.name, font.size, font.bold, font.italic = "Calibri", Pt(size), bold, False
             font.color.rgb = RGBColor.from_string(colour)
+            font.cs_bold, font.cs_italic = bold, False
+            _size_every_script(font.element.rPr)
             spacing.space_after, spacing.line_spacing = Pt(4), 1
         self.styles["Quote"].paragraph_format.left_indent = Mm(6)
         self.accent, self.mm = RGBColor.from_string(ACCENT), Mm
@@ -47,34 +50,35 @@ class Writer:
         about.created = about.modified = datetime.combine(document.day, time())
         self.page_break = False
 
-    def paragraph(self, text: str = "", style: str = "Normal") -> Any:
-        paragraph = self.file.add_paragraph(text)
+    def paragraph(self, text: str = "", style: str = "Normal", **font: Any) -> Any:
+        paragraph = self.file.add_paragraph()
         paragraph._p.style = self.styles[style].style_id
         if self.page_break:
             paragraph.paragraph_format.page_break_before, self.page_break = True, False
+        _fill(paragraph, text, **font)
         return paragraph
 
-    def table(self, rows: Sequence[Sequence[Cell]], widths: Sequence[float]) -> list[list[Any]]:
-        """The run in each cell, for the caller to style."""
+    def table(
+        self,
+        rows: Sequence[Sequence[Cell]],
+        widths: Sequence[float],
+        font: Callable[[int, int], dict[str, Any]],
+    ) -> None:
+        """`font` styles the cell in a column and row."""
         table = self.file.add_table(0, len(widths))
         table.autofit = False
         for column, width in zip(table.columns, widths, strict=True):
             column.width = self.mm(175 * width / sum(widths))
-        return [
-            [
-                cell.paragraphs[0].add_run("" if value is None else str(value))
-                for cell, value in zip(table.add_row().cells, row, strict=True)
-            ]
-            for row in rows
-        ]
+        for y, row in enumerate(rows):
+            for x, (cell, value) in enumerate(zip(table.add_row().cells, row, strict=True)):
+                _fill(cell.paragraphs[0], "" if value is None else str(value), **font(x, y))
 
     def write(self, block: blocks.Block) -> None:
         match block:
             case blocks.Heading(text, level):
                 self.paragraph(text, f"Heading {level}")
             case blocks.Text(text, "strong"):
-                paragraph = self.paragraph()
-                paragraph.add_run(text).bold = paragraph.paragraph_format.keep_with_next = True
+                self.paragraph(text, bold=True).paragraph_format.keep_with_next = True
             case blocks.Text(text, style):
                 paragraph = self.paragraph(text, "Caption" if style == "quiet" else "Normal")
                 paragraph.paragraph_format.keep_with_next = style == "lead"
@@ -82,22 +86,24 @@ class Writer:
                 rows = [
                     [getattr(each, part) for each in figures] for part in ("label", "value", "note")
                 ]
-                for run in self.table(rows, [1] * len(figures))[1]:
-                    run.bold, run.font.color.rgb, run.font.size = True, self.accent, self.mm(5.6)
+                large = {"bold": True, "colour": self.accent, "size": self.mm(5.6)}
+                self.table(rows, [1] * len(figures), lambda _x, y: large if y == 1 else {})
             case blocks.Grid(rows, columns):
                 self.grid(rows, columns)
             case blocks.Chart(bars=bars):
                 most = max(1, *(bar.count for bar in bars))
                 lines = [(b.label, b.count, "█" * round(BAR_LENGTH * b.count / most)) for b in bars]
-                for *_labels, bar in self.table(lines, [7, 1, 8]):
-                    bar.font.color.rgb = self.accent
+                self.table(
+                    lines, [7, 1, 8], lambda x, _y: {"colour": self.accent} if x == 2 else {}
+                )
             case blocks.Quotes(quotes):
                 for quote in quotes:
                     paragraph = self.paragraph(style="Quote")
-                    paragraph.add_run(f"{quote.number or ''} {quote.label}  ".lstrip()).bold = True
-                    paragraph.add_run(quote.text or _("Said aloud")).font.strike = quote.struck
+                    _append(paragraph, f"{quote.number or ''} {quote.label}".lstrip(), bold=True)
+                    paragraph.add_run("  ")
+                    _append(paragraph, quote.text or _("Said aloud"), strike=quote.struck)
                     if quote.note:
-                        paragraph.add_run(f"  {quote.note}").font.color.rgb = self.accent
+                        _append(paragraph, f"  {quote.note}", colour=self.accent)
                 self.paragraph(_("Fiction, in role"), "Caption").alignment = 2
             case blocks.Graph(svg, alt):
                 run = self.paragraph().add_run()
@@ -111,9 +117,63 @@ class Writer:
         widths = [
             min(max(len(str(cell)) for cell in cells), 40) + 3 for cells in zip(*lines, strict=True)
         ]
-        runs = self.table(lines, widths if columns else [1, 4])
-        for run in runs[0] if columns else (row[0] for row in runs):
-            run.bold = True
+        if columns:
+            self.table(lines, widths, lambda _x, y: {"bold": y == 0})
+        else:
+            self.table(lines, [1, 4], lambda x, _y: {"bold": x == 0})
+
+
+def _fill(paragraph: Any, text: str, **font: Any) -> None:
+    """With words that have the paragraph to themselves, and so decide which way it runs."""
+    if direction.runs_leftwards(text):
+        properties = paragraph._p.get_or_add_pPr()
+        properties.insert_element_before(_element("w:bidi"), "w:spacing", "w:ind", "w:jc")
+    _add_runs(paragraph, direction.stretches(text), **font)
+
+
+def _append(paragraph: Any, text: str, **font: Any) -> None:
+    """Words that share a left-to-right paragraph, and must not draw in what follows them."""
+    _add_runs(paragraph, direction.stretches(text), **font)
+    if direction.runs_leftwards(text):
+        paragraph.add_run(direction.LEFT_MARK)
+
+
+def _add_runs(
+    paragraph: Any,
+    stretches: Sequence[direction.Stretch],
+    *,
+    bold: bool = False,
+    strike: bool = False,
+    colour: Any = None,
+    size: Any = None,
+) -> None:
+    for text, leftwards in stretches:
+        font = paragraph.add_run(text).font
+        if bold:
+            font.bold = font.cs_bold = True
+        if strike:
+            font.strike = True
+        if colour:
+            font.color.rgb = colour
+        if size:
+            font.size = size
+        if leftwards:
+            font.rtl = True
+
+
+def _size_every_script(properties: Any) -> None:
+    """Word keeps a second size for Arabic and Hebrew, which python-docx doesn't set."""
+    for old in properties.xpath("w:szCs"):
+        properties.remove(old)
+    second = _element("w:szCs")
+    second.attrib.update(properties.sz.attrib)
+    properties.sz.addnext(second)
+
+
+def _element(tag: str) -> Any:
+    from docx.oxml.parser import OxmlElement
+
+    return OxmlElement(tag)
 
 
 def render_docx(document: Document) -> bytes:
