@@ -17,12 +17,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief.models import Export
+from debrief.reports import unnaming
 from debrief.reports.filenames import file_name
 from debrief.reports.group import held_between
 from debrief.reports.writing import write
 from debrief.review import deciding
 from people import audit
-from people.models import Action, Staff
+from people.groups import get_group
+from people.models import Action, Group, Staff
 from people.outages import OUTAGES
 from people.rates import Rate
 from people.refusals import Invalid, Refused
@@ -55,8 +57,8 @@ def request_export(
             raise Invalid(_("Take-home sheets come as PDF or DOCX, with names."), "format")
         name = file_name(format, day, _("take-home"), session.group)
     elif kind == Export.Kind.SESSION:
-        # A group or a scenario may be named after a child.
-        name = file_name(format, day, *((session.group, session) if named else [_("report")]))
+        title = session if named else _("report")  # a scenario may be named after a child
+        name = file_name(format, day, _group_name(session.group, named), title)
     else:
         raise Invalid(_("Choose a session report or take-home sheets."), "kind")
     return _order(actor, format, name, kind=kind, named=named, session=session)
@@ -78,7 +80,8 @@ def request_range(
         raise Invalid(_("Every move comes as CSV."), "format")
     check_range(actor, kind, group, first_day, last_day)
     extension = "zip" if kind == Export.Kind.BUNDLE else format
-    name = file_name(extension, Export.Kind(kind).label, first_day, last_day)
+    whose = _group_name(get_group(actor, group), named) if group else _("all groups")
+    name = file_name(extension, whose, Export.Kind(kind).label, first_day, last_day)
     days = {"first_day": first_day, "last_day": last_day}
     return _order(actor, format, name, kind=kind, named=named, group_id=group, **days)
 
@@ -89,7 +92,8 @@ def request_reviewed(actor: Staff, *, format: str, **filters: Any) -> Export:
     if not (count := found.count()):
         raise Invalid(_("No report matches those filters."))
     _check_count(count, Export.Kind.BUNDLE)
-    name = file_name("zip", _("submitted reports"), timezone.localdate())
+    today = timezone.localdate(timezone=actor.organisation.zone)
+    name = file_name("zip", _("submitted reports"), *_filtered_to(actor, **filters), today)
     chosen = [str(pk) for pk in found.values_list("pk", flat=True)]
     return _order(actor, format, name, kind=Export.Kind.REVIEWED, revisions=chosen)
 
@@ -181,6 +185,17 @@ def delete_expired() -> None:
     for name in names:
         if name[:36] not in wanted:
             default_storage.delete(f"exports/{name}")
+
+
+def _group_name(group: Group, named: bool) -> str:
+    """As the report inside gives it, since a group may be named after a child."""
+    return group.name if named else unnaming.mask_for(unnaming.names_to_hide(group))(group.name)
+
+
+def _filtered_to(actor: Staff, group: str = "", **_others: object) -> list[str]:
+    if group == deciding.THERAPY:
+        return [_("therapy groups")]
+    return [deciding.classes_of(actor).get(pk=group).name] if group else []
 
 
 def _order(actor: Staff, format: str, filename: str, **subject: Any) -> Export:

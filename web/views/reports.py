@@ -19,7 +19,7 @@ from sessions_app.access import get_session
 from sessions_app.log import history, scripting, store
 from sessions_app.log.snapshot import TableRef
 from web.downloads import json_download
-from web.forms.reports import RangeForm
+from web.forms.reports import RangeForm, query_for
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
 
@@ -68,7 +68,7 @@ def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 def over_dates(request: StaffRequest) -> HttpResponse:
     actor, kind, document = request.user, request.POST.get("kind", ""), None
-    form = RangeForm(actor, posted(request))
+    form = RangeForm(actor, posted(request), request.GET)
 
     def read(group: UUID, first_day: date, last_day: date, named: bool, format: str) -> Document:
         exporting.check_range(actor, Export.Kind.GROUP, group, first_day, last_day)
@@ -82,8 +82,9 @@ def over_dates(request: StaffRequest) -> HttpResponse:
     if kind == "read":
         document = submit(form, read)
     elif export := submit(form, order):
-        return _await(export)
-    exports = actor.exports.filter(kind__in=exporting.MOST_SESSIONS)[: 3 * RECENT_EXPORTS]
+        return redirect(reverse("reports", query=form.as_query() | {"download": str(export.pk)}))
+    ranges = actor.exports.filter(kind__in=exporting.MOST_SESSIONS)
+    exports = ranges.select_related("group")[: 3 * RECENT_EXPORTS]
     context = {"form": form, "report": document, "exports": list(exports)}
     return render(request, "reports/reports.html", context)
 
@@ -116,4 +117,4 @@ def _await(export: Export) -> HttpResponse:
         return redirect(reverse("queue", query=query))
     if export.session_id:
         return redirect(reverse("report", args=[export.session_id], query=query))
-    return redirect(reverse("reports", query=query))
+    return redirect(reverse("reports", query=query_for(export) | {"download": str(export.pk)}))
