@@ -12,11 +12,13 @@ from pathlib import Path
 from celery import shared_task
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from aside import copying
+from people import audit
+from people.models import Action, Organisation
 
 
 def back_up(path: Path) -> None:
@@ -60,6 +62,21 @@ def restore(path: Path, *, overwrite: bool) -> Path | None:
             source.backup(connection.connection)
         call_command("migrate", verbosity=0)
     return replaced
+
+
+def enter_in_trail(action: Action) -> bool:
+    """In every organisation's, since a backup holds them all.
+
+    False if the database is too old to have one, or can't be written. That is when a backup is
+    needed most, so it doesn't stop one.
+    """
+    try:
+        with transaction.atomic():
+            for organisation in Organisation.objects.only("pk").order_by("pk"):
+                audit.record(organisation, action)
+    except DatabaseError:
+        return False
+    return True
 
 
 def _restore_to_postgresql(path: Path) -> None:

@@ -32,11 +32,15 @@ def sole_use() -> Iterator[None]:
 def backup(file: Path) -> None:
     backups.back_up(file)
     print(f"Backed up to {file}. It holds everything, unencrypted, so keep it safe.")
+    _enter_in_trail(Action.BACKUP)
 
 
 def restore(file: Path, overwrite: bool) -> None:
     with sole_use():
         replaced = backups.restore(file, overwrite=overwrite)
+        if replaced:
+            _enter_in_trail(Action.BACKUP)
+        _enter_in_trail(Action.RESTORE)
     print(f"Restored {file}. Anyone who was erased since it was made has to be erased again.")
     if replaced:
         print(f"What was here before is in {replaced}, for {settings.BACKUPS_KEPT_FOR.days} days.")
@@ -67,6 +71,11 @@ def recover(email: str, without_second_factor: bool) -> None:
         audit.record(staff.organisation, Action.FACTOR_OFF, staff.pk)
     audit.record(staff.organisation, Action.RECOVERY, staff.pk)
     _print_link(staff)
+
+
+def _enter_in_trail(action: Action) -> None:
+    if not backups.enter_in_trail(action):
+        print(f"“{action.label}” couldn’t be written in the audit trail.", file=sys.stderr)
 
 
 def _print_link(staff: Staff) -> None:

@@ -10,6 +10,13 @@ from django.utils import timezone
 from people.models import Action, AuditEntry, AuditLink, Group, Organisation, Staff
 
 ONE_VISIT = timedelta(minutes=5)
+# What a reload or an autosave repeats. Anything else is a deed, and is entered every time.
+REPEATING = {
+    Action.GROUP_READ, Action.SESSION_RUN, Action.SESSION_READ, Action.SESSION_CHANGE,
+    Action.CLIENT_READ, Action.CLIENT_CHANGE, Action.NOTE_READ, Action.NOTE_CHANGE,
+    Action.FOLLOW_UP_READ, Action.FOLLOW_UP_CHANGE, Action.CONCERN_READ, Action.REVIEW_READ,
+    Action.AUDIT_READ,
+}  # fmt: skip
 Subject = UUID | int | None
 
 
@@ -42,7 +49,7 @@ def record_visit(
     *,
     sealed: bool = False,
 ) -> None:
-    """For what repeats, such as reloads and autosaves: one entry covers five minutes of it."""
+    """As `record`, but one entry covers five minutes of an action that is `REPEATING`."""
     recent = AuditEntry.objects.filter(
         staff=actor,
         at__gt=timezone.now() - ONE_VISIT,
@@ -50,7 +57,7 @@ def record_visit(
         subject=str(subject or ""),
         sealed=sealed,
     )
-    if not recent.exists():
+    if action not in REPEATING or not recent.exists():
         record(actor, action, subject, students, sealed=sealed)
 
 

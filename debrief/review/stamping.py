@@ -1,5 +1,8 @@
 """A pinned report as a file, saying which revision it is and what became of it."""
 
+from datetime import datetime
+
+import msgspec
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
@@ -26,7 +29,22 @@ def stamped(revision: Revision) -> Document:
         document,
         blocks=[Text(line, "quiet"), *document.blocks],
         sheets=[*document.sheets, Sheet("review", [{"text": line}])],
+        data=msgspec.to_builtins(document.data) | {"review": _facts(revision)},
     )
+
+
+def _facts(revision: Revision) -> dict[str, object]:
+    def local(moment: datetime | None) -> datetime | None:
+        return moment and moment.astimezone(revision.organisation.zone)
+
+    return {
+        "revision": revision.number,
+        "status": revision.status,
+        "submitted_at": local(revision.submitted_at),
+        "reviewer": revision.reviewer and revision.reviewer.name,
+        "reviewed_at": local(revision.reviewed_at),
+        "erased_at": local(revision.erased_at),
+    }
 
 
 def _emptied(revision: Revision) -> Document:

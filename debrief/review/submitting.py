@@ -56,6 +56,10 @@ def submit(actor: Staff, session_id: UUID, *, note: str = "") -> Revision:
             raise Refused(_("The session changed just then. Submit it again."), "stale")
         last = session.revisions.first()
         if last and last.status != Status.RETURNED and _holds(last, document):
+            if last.status == Status.WAITING and note not in last.note:
+                last.note = clean_text(f"{last.note}\n{note}", NOTE_LIMIT, "note")
+                last.save(update_fields=["note"])
+                auditing.record(actor, Action.SUBMIT, session)
             return last
         auditing.record(actor, Action.SUBMIT, session)
         return _add(session, last, document, submitted_by=actor, note=note)

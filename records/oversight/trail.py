@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
+from debrief.reports.document import Cell
 from debrief.reports.filenames import file_name
-from debrief.reports.formats.csv import ENCODING, csv_lines
+from debrief.reports.formats.csv import ENCODING, csv_lines, inert
 from people import audit
 from people.models import Action, AuditEntry, AuditLink, Role, Staff, Student
-from records.oversight import finding, requesting
+from records.oversight import finding, requesting, subjects
 from records.oversight.requesting import Kind
 from sessions_app.calendar import within_days
 
@@ -31,6 +32,12 @@ class Line(Struct, frozen=True):
     subject: str
     students: list[UUID]
     sealed: bool
+    # The same again, for people to read.
+    local_time: str
+    time_zone: str
+    who: str
+    what: str
+    about: str
 
 
 class Search:
@@ -70,32 +77,51 @@ class Search:
         links = AuditLink.objects.filter(entry__in=list(linked)).order_by("student")
         for entry_id, student in links.values_list("entry", "student"):
             linked[entry_id].append(student)
-        return [self._line(entry, linked[entry.pk]) for entry in entries]
+        # Sealed first, so that nothing is put into words that its ids wouldn't have shown.
+        shown = [(entry, *self._visible(entry, linked[entry.pk])) for entry in entries]
+        organisation = self.actor.organisation
+        about = subjects.describe(organisation, ((e.action, subject) for e, subject, _ids in shown))
+        staff = organisation.staff.filter(pk__in={e.staff_id for e in entries if e.staff_id})
+        names = dict(staff.values_list("pk", "name"))
+        actions = {action.value: str(action.label) for action in Action}
+        return [
+            Line(
+                entry.pk, entry.at, entry.staff_id, entry.action, subject, students, entry.sealed,
+                local_time=f"{entry.at.astimezone(organisation.zone):%Y-%m-%d %H:%M:%S}",
+                time_zone=organisation.time_zone,
+                who=names[entry.staff_id] if entry.staff_id else _("Aside or its operator"),
+                what=actions[entry.action],
+                about=_("Sealed")
+                if entry.sealed and not students
+                else about.get((entry.action, subject), ""),
+            )
+            for entry, subject, students in shown
+        ]  # fmt: skip
 
     def export(self) -> tuple[str, Iterator[bytes]]:
         """A CSV's name, and its content a little at a time."""
         audit.record(self.actor, Action.AUDIT_EXPORT)
-        return file_name("csv", _("audit trail"), timezone.localdate()), self._chunks()
+        today = timezone.localdate(timezone=self.actor.organisation.zone)
+        return file_name("csv", _("audit trail"), today), self._chunks()
 
     def _chunks(self) -> Iterator[bytes]:
         yield csv_lines([Line.__struct_fields__])[0].encode(ENCODING)
         before = None
         while lines := self.lines(self.before(before)[:BATCH]):
             before = lines[-1].id
-            rows = (
-                (pk, at.isoformat(), staff, action, subject, " ".join(map(str, students)), sealed)
-                for pk, at, staff, action, subject, students, sealed in map(astuple, lines)
-            )
-            yield "".join(csv_lines(rows)).encode()
+            yield "".join(csv_lines(map(_row, lines))).encode()
 
-    def _line(self, entry: AuditEntry, students: list[UUID]) -> Line:
-        subject = entry.subject
-        if entry.sealed:
-            students = [student for student in students if student in self.unsealed]
-            subject = subject if students else ""
-        return Line(
-            entry.pk, entry.at, entry.staff_id, entry.action, subject, students, entry.sealed
-        )
+    def _visible(self, entry: AuditEntry, students: list[UUID]) -> tuple[str, list[UUID]]:
+        """Its subject and students, as far as this search may show them."""
+        if not entry.sealed:
+            return entry.subject, students
+        students = [student for student in students if student in self.unsealed]
+        return entry.subject if students else "", students
+
+
+def _row(line: Line) -> list[Cell]:
+    written = {"at": line.at.isoformat(), "students": " ".join(map(str, line.students))}
+    return [*map(inert, (asdict(line) | written).values())]
 
 
 def _about(entries: QuerySet[AuditEntry], students: Iterable[UUID]) -> QuerySet[AuditEntry]:

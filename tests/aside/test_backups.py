@@ -20,6 +20,15 @@ def elsewhere(tmp_path, name):
     return AsideServer(tmp_path / name)
 
 
+def backups_entered(server):
+    with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database:
+        query = (
+            "SELECT action FROM people_auditentry WHERE action LIKE 'data.%' "
+            "AND organisation_id = (SELECT max(id) FROM people_organisation) ORDER BY id"
+        )
+        return [action for (action,) in database.execute(query)]
+
+
 def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
     async def play(table, moves, until=lambda: True):
         while table.moves < moves or not until():
@@ -57,6 +66,8 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
         assert lines == original[log][: len(lines)]
     assert "--overwrite" in restored.run("restore", file).stderr
     assert "before-restore" in restored.run("restore", file, "--overwrite").stdout
+    assert backups_entered(server) == ["data.backup"]
+    assert backups_entered(restored) == ["data.backup", "data.restore"]
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -75,6 +86,7 @@ def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path, ver
     made = list(server.data.glob("backups/*"))
     # The latest release needs no backup until there is a migration after it.
     assert len(made) == (migrations_in(server.data / "aside.sqlite3") != released)
+    assert backups_entered(server) == ["data.backup"] * len(made)
     for backup in made:
         assert str(backup) in server.output.read_text()
         assert migrations_in(backup) == released
@@ -86,13 +98,21 @@ def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path, ver
                     database.execute(change.format(table))
 
 
+def test_data_from_before_there_was_a_trail_is_still_backed_up(tmp_path):
+    server = AsideServer(tmp_path)
+    unpack_released_data(server, "0.1")
+    done = server.run("backup", tmp_path / "backup")
+    assert (done.returncode, (tmp_path / "backup").exists()) == (0, True)
+    assert "couldn’t be written in the audit trail" in done.stderr
+
+
 def test_what_is_not_a_backup_is_refused_and_the_operator_can_add_and_recover_accounts(tmp_path):
     server, file = AsideServer(tmp_path), tmp_path / "backup"
     assert "nothing to back up" in server.run("backup", file).stderr
     about = ("--admin", "Sample Admin", "--email", "admin@example.org", "--time-zone", "UTC")
     link = re.search(r"/password/\S+", server.run("add-organisation", "Second", *about).stdout)[0]
     assert "already has an account" in server.run("add-organisation", "Third", *about).stderr
-    assert "/password/" in server.run("recover", "Admin@example.org").stdout
+    later = re.search(r"/password/\S+", server.run("recover", "Admin@example.org").stdout)[0]
     assert "couldn’t be written" in server.run("backup", tmp_path / "missing/backup").stderr
     server.run("backup", file)
     assert "already exists" in server.run("backup", file).stderr
@@ -107,7 +127,8 @@ def test_what_is_not_a_backup_is_refused_and_the_operator_can_add_and_recover_ac
             False,
         )
     with server:
-        assert "Second" in httpx.get(server.url + link, trust_env=False).text
+        assert "Second" in httpx.get(server.url + later, trust_env=False).text
+        assert httpx.get(server.url + link, trust_env=False).status_code == 409
 
 
 def test_automatic_backups_go_after_thirty_days(settings, tmp_path, wait):

@@ -4,9 +4,11 @@ import re
 import time
 
 import pyotp
+from django.template import engines
 from playwright.sync_api import expect
 
 from benchmarks.client import ACCOUNT
+from debrief.reports.document import Text
 from tests.browser.room import LAPTOP, PHONE, Room, check_page, press, sees
 from tests.files import text_of
 
@@ -176,9 +178,77 @@ def test_a_second_factor_is_set_up_and_asked_for(school, device):
     page.get_by_label("Code").fill(app.now())
     press(page, "Switch it on")
     sees(page, "Your spare codes")
+    spares = page.locator(".secret").inner_text()
+    page.reload()
+    assert page.locator(".secret").inner_text() == spares
     look(page)
     again = Room.signed_in(school, device, "/groups/")
     look(again)
     again.get_by_label("Code").fill(app.at(int(time.time()) + 30))
     press(again, "Sign in")
     sees(again, "Sample group")
+
+
+def test_follow_ups_are_saved_together_closed_and_opened_again(school, device):
+    room = played(school, device)
+    for student in school.call("GET", f"groups/{room.call('GET', '')['group']}/")["students"][:2]:
+        school.call("POST", "follow-ups/", student=student["id"], text="Ring home.")
+    page = Room.signed_in(school, device, "/")
+    page.get_by_text("2 follow-ups are open").click()
+    page.get_by_label("Student0").fill("Rang home.")
+    page.get_by_label("Student1").fill("Half typed")
+    look(page)
+    press(page, "Close it")
+    expect(page.get_by_label("Student1")).to_have_value("Half typed")
+    follow(page, "Closed follow-ups")
+    sees(page, "Rang home.")
+    look(page)
+    press(page, "Open it again")
+    expect(page.get_by_label("Student0")).to_have_value("Rang home.")
+
+
+def test_an_address_is_changed_and_a_token_outlasts_a_reload(school, device):
+    admin = Room.signed_in(school, device, "/")
+    page = invite(admin, device, "Reviewer")
+    admin.reload()
+    follow(admin, "Change email")
+    admin.get_by_label("New address").fill("moved@example.org")
+    admin.locator("[name=reason]").fill("Our new domain.")
+    look(admin)
+    press(admin, "Ask them to confirm it")
+    sees(admin, "waiting for them")
+    look(admin)
+    follow(page, "Settings")
+    look(page)
+    follow(page, "Confirm it")
+    page.get_by_label("Password", exact=True).fill(ACCOUNT["password"])
+    look(page)
+    press(page, "Change it")
+    sees(page, "You now sign in as moved@example.org")
+    press(page, "Make a token")
+    token = page.locator(".secret").inner_text()
+    page.reload()
+    sees(page, token)
+    look(page)
+    press(page, "I’ve kept it")
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+
+
+def test_on_the_page_an_arabic_answer_stays_beside_its_writer(school, device):
+    page = Room.signed_in(school, device, "/reports/")
+    words = ["Ben", "حزين", "ليلى", "هادئ"]
+    blocks = engines["jinja2"].env.get_template("parts/document.html").module.blocks
+    html = str(blocks([Text("{}: {} · {}: {}".format(*words))]))
+    lefts = page.evaluate(
+        """([html, words]) => {
+          document.querySelector("main").innerHTML = html;
+          const text = document.querySelector("main p").firstChild, range = new Range();
+          return words.map((word) => {
+            range.setStart(text, text.data.indexOf(word));
+            range.setEnd(text, text.data.indexOf(word) + word.length);
+            return range.getBoundingClientRect().left;
+          });
+        }""",
+        [html, words],
+    )
+    assert lefts == sorted(lefts)

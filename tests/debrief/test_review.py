@@ -142,3 +142,36 @@ def test_the_queue_filters_and_downloads_what_it_shows(teacher, therapist, revie
         bundle = zipfile.ZipFile(io.BytesIO(file.read()))
     found = {json.loads(bundle.read(name))["group"] for name in bundle.namelist()}
     assert found == {"Sample group", "Therapy group"}
+
+
+def test_each_quick_submission_and_verdict_is_in_the_trail(teacher, reviewer):
+    lesson = held(Lesson(teacher))
+    for _twice in range(2):
+        revision = submitting.submit(teacher, lesson.id)
+        deciding.decide(reviewer, revision.pk, approve=False, comment="Not yet.")
+    entries = teacher.organisation.audit.filter(action__startswith="review").order_by("id")
+    assert [each.action for each in entries] == ["review.submit", "review.return"] * 2
+
+
+def test_submitting_what_is_already_there_keeps_the_note_and_says_what_happened(
+    teacher, reviewer, browser_of
+):
+    lesson = held(Lesson(teacher))
+    for note in ("", "See scene 1.", "See scene 1."):
+        revision = submitting.submit(teacher, lesson.id, note=note)
+    assert (revision.number, revision.note) == (1, "See scene 1.")
+    deciding.decide(reviewer, revision.pk, approve=True)
+    page = browser_of(teacher).post(f"/sessions/{lesson.id}/submit/", follow=True)
+    assert "already been approved" in page.text
+
+
+def test_a_zips_json_says_which_revision_it_is_and_who_decided(teacher, reviewer, made):
+    lesson = held(Lesson(teacher))
+    deciding.decide(reviewer, submitting.submit(teacher, lesson.id).pk, approve=True)
+    export = exporting.request_reviewed(reviewer, format="json", group=str(lesson.group.pk))
+    assert "sample-group" in export.filename
+    bundle = zipfile.ZipFile(io.BytesIO(made(export)))
+    review = json.loads(bundle.read(bundle.namelist()[0]))["review"]
+    expected = {"revision": 1, "status": "approved", "reviewer": "Sample reviewer"}
+    assert review.items() >= expected.items()
+    assert review["reviewed_at"].endswith(("-05:00", "-06:00"))

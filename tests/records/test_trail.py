@@ -1,7 +1,11 @@
 import re
+from datetime import UTC, datetime
+
+import time_machine
 
 from debrief import exporting
-from people.models import AuditEntry
+from people import groups, staffing
+from people.models import AuditEntry, Group, Staff
 from records import files
 from records.oversight import erasing
 from records.oversight.trail import Search
@@ -77,3 +81,55 @@ def test_it_outlasts_an_erasure_and_stays_in_its_organisation(child, admin, stra
     assert "session.run" in actions(admin, student=str(ana))
     assert not found(admin, student="Ana")
     assert not found(stranger, student=str(ana))
+
+
+def test_the_csv_keeps_its_columns_and_says_the_same_in_words_and_local_time(teacher, admin):
+    Staff.objects.filter(pk=teacher.pk).update(name="=Sample")
+    with time_machine.travel(datetime(2027, 7, 1, 2, 30, tzinfo=UTC), tick=False):
+        Lesson(teacher).open()
+        name, chunks = Search(admin).export()
+    row = next(row for row in csv_rows(b"".join(chunks)) if row["action"] == "session.run")
+    assert list(row)[:7] == ["id", "at", "staff", "action", "subject", "students", "sealed"]
+    assert (row["at"], row["staff"]) == ("2027-07-01T02:30:00+00:00", str(teacher.pk))
+    assert list(row.items())[7:] == [
+        ("local_time", "2027-06-30 21:30:00"),
+        ("time_zone", "America/Chicago"),
+        ("who", "'=Sample"),
+        ("what", "Ran a session"),
+        ("about", "Sample group, session of 30 Jun 2027, 21:30"),
+    ]
+    assert name == "audit-trail-2027-06-30.csv"
+
+
+def test_words_give_away_nothing_that_is_sealed(child, admin, therapist, browser_of):
+    Group.objects.filter(pk=child.therapy.group.pk).update(name="Ben’s pair")
+    export = exporting.request_export(therapist, child.therapy.id, "csv")
+    exporting.make_export(export.pk)
+    exporting.finished_export(therapist, export.pk)
+    assert {line.about for line in found(admin, staff=therapist.pk)} == {"Sealed", "A report file"}
+    request = child.request()
+    opened = {line.about for line in found(admin, request=request.pk)}
+    assert {"A therapy group", "A therapy note", "A records request"} <= opened
+    for query in ({}, {"request": request.pk}):
+        assert "Ben’s" not in browser_of(admin).get("/audit/", query).text
+
+
+def test_the_page_names_what_is_there_and_says_what_has_gone(teacher, admin, browser_of):
+    groups.create_group(teacher, name="8B English", names="Ana")
+    groups.create_group(teacher, name="Made by mistake", names="Ben").delete()
+    invited = staffing.invite(admin, name="New", email="new@example.org", roles=["teacher"])
+    staffing.withdraw_invitation(admin, invited.staff.pk)
+    page = browser_of(admin).get("/audit/").text
+    for words in (
+        "8B English",
+        "A group, since deleted",
+        "Withdrew an invitation",
+        "was withdrawn",
+    ):
+        assert words in page
+
+
+def test_every_subject_in_a_busy_trail_has_words(child, admin):
+    request = child.request()
+    lines = found(admin) + found(admin, request=request.pk)
+    assert {line.action for line in lines if line.subject and not line.about} == set()

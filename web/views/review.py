@@ -57,6 +57,9 @@ def revision(request: StaffRequest, revision_id: UUID) -> HttpResponse:
 
 @require_POST
 def submit_report(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    submitting.submit(request.user, session_id, note=request.POST.get("note", ""))
-    messages.success(request, _("It’s with the reviewers, exactly as it stands now."))
+    sent = submitting.submit(request.user, session_id, note=request.POST.get("note", ""))
+    if sent.status == Revision.Status.APPROVED:
+        messages.info(request, _("It has already been approved as it stands, so nothing was sent."))
+    else:
+        messages.success(request, _("It’s with the reviewers, exactly as it stands now."))
     return redirect("report", session_id)

@@ -40,7 +40,7 @@ def manage(request: HttpRequest) -> HttpResponse:
     secret = request.session.setdefault(OFFERED, second_factor.new_secret())
     if spares := submit(form, second_factor.enrol, staff, secret):
         del request.session[OFFERED]
-        response = redirect(reverse("spare-codes", query={"next": onward}))
+        response: HttpResponse = redirect(reverse("spare-codes", query={"next": onward}))
         if newcomer:
             response = signing_in.complete(request, staff, response)
         new_secrets.hold(request, "spares", spares)

@@ -7,12 +7,14 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from aside import backups
+from people.models import Action
 
 TURN = int.from_bytes(b"aside")
 
 
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
+        path = None
         for_real = not (options["plan"] or options["check_unapplied"])
         default = options["database"] == connection.alias and connection.vendor == "sqlite"
         if for_real and default and backups.has_data():
@@ -22,6 +24,8 @@ class Command(migrate.Command):
                 self.stdout.write(f"The database is about to change, so it was copied to {path}")
         if connection.vendor != "postgresql":
             super().handle(*args, **options)
+            if path:  # only now is there sure to be a trail
+                backups.enter_in_trail(Action.BACKUP)
             return
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(%s)", [TURN])
