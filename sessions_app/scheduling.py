@@ -2,27 +2,25 @@
 
 import itertools
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.forms.models import model_to_dict
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from people.groups import get_group
-from people.models import Staff
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
-from sessions_app import fanout, planning, sequels
+from sessions_app import auditing, fanout, planning, sequels, series
 from sessions_app.access import run_session
 from sessions_app.content import library
 from sessions_app.models import Cancellation, Session, Stage
 from sessions_app.planning import Plan
+from sessions_app.school_days import SchoolDays
 
-LONGEST_SERIES = timedelta(weeks=53)
-_TIMING = ("timing", "briefing_minutes", "play_minutes", "debrief_minutes")
-_SETTINGS = ("mode", "real_dice", "relaxed")
 _LESSON = ("copy_id", "title", "framework", "short_debrief")
 
 
@@ -34,9 +32,13 @@ def schedule(actor: Staff, **choices: Any) -> Session:
     first.series = uuid4() if plan.repeat_until else None
     first.save()
     if plan.repeat_until:
+        if plan.continues:
+            raise Invalid(_("A game that is being continued can’t repeat."), "repeat_until")
+        days = SchoolDays(actor.organisation)
+        weeks = series.later_weeks(first.starts_at, plan.repeat_until, days)
         scenarios = _following(actor, first, vary=not plan.same_scenario)
-        for starts_at, scenario in zip(_later_weeks(actor, plan), scenarios, strict=False):
-            later = _like(first, starts_at)
+        for starts_at, scenario in zip(weeks, scenarios, strict=False):
+            later = _like(first, starts_at, days)
             later.series = first.series
             later.use(planning.lesson_for(actor, replace(plan, scenario=scenario)))
             later.save()
@@ -44,25 +46,46 @@ def schedule(actor: Staff, **choices: Any) -> Session:
 
 
 @transaction.atomic
-def reschedule(actor: Staff, session_id: UUID, *, rest: bool = False, **choices: Any) -> Session:
-    """With `rest`, the series' later sessions move by as many days, to the same time and timing."""
-    session, zone = run_session(actor, session_id, Stage.SCHEDULED), actor.organisation.zone
-    later, was = list(rest_of_series(session)) if rest else [], session.starts_at.astimezone(zone)
+def moves(
+    actor: Staff,
+    session_id: UUID,
+    *,
+    rest: bool = False,
+    sequence: int | None = None,
+    **choices: Any,
+) -> list[series.Move]:
+    """What `reschedule` would change, starting with the session itself. None of it is saved.
+
+    With `rest`, the series' later sessions take the same weekday, time and timing.
+    `sequence` is the session's as the caller last saw it.
+    """
+    session = run_session(actor, session_id, Stage.SCHEDULED)
+    was, place = session.starts_at, session.moved_from or session.starts_at
     planning.apply(actor, session, Plan(**choices))
-    for other in later:
-        weeks_on = other.starts_at.astimezone(zone).date() - was.date()
-        _take_times(other, session, session.starts_at + weeks_on)
-    for changed in (session, *later):
-        changed.sequence += 1
-        changed.save()
-    return session
+    series.note_place(session, session.starts_at if rest else place)
+    if sequence not in (None, session.sequence) and _differs(session):
+        raise Refused(_("This session was changed somewhere else after you opened it."), "stale")
+    later = series.follow(session, place, SchoolDays(actor.organisation)) if rest else ()
+    return [series.Move(session, was), *later]
 
 
 @transaction.atomic
-def cancel(actor: Staff, session_id: UUID, *, rest: bool = False) -> None:
-    """Only before play: once there is a log, there is something to keep."""
+def reschedule(actor: Staff, session_id: UUID, **choices: Any) -> list[series.Move]:
+    """Takes what `moves` does, and returns those that changed anything."""
+    made = [move for move in moves(actor, session_id, **choices) if _differs(move.session)]
+    for move in made:
+        move.session.sequence += 1
+        move.session.save()
+        auditing.record(actor, Action.SESSION_CHANGE, move.session)
+    return made
+
+
+@transaction.atomic
+def cancel(actor: Staff, session_id: UUID, *, rest: bool = False) -> int:
+    """Only before play: once there is a log, there is something to keep. Returns how many went."""
     session = run_session(actor, session_id, Stage.SCHEDULED, Stage.OPEN)
-    for gone in (session, *(rest_of_series(session) if rest else ())):
+    going = (session, *(series.rest_of(session) if rest else ()))
+    for gone in going:
         if not session.rehearsal:
             Cancellation.objects.create(
                 id=gone.pk,
@@ -72,8 +95,10 @@ def cancel(actor: Staff, session_id: UUID, *, rest: bool = False) -> None:
                 debrief_at=gone.debrief_at,
                 sequence=gone.sequence + 1,
             )
+        auditing.record(actor, Action.SESSION_CHANGE, gone)
         fanout.announce(gone.pk)
         gone.delete()
+    return len(going)
 
 
 @transaction.atomic
@@ -81,7 +106,8 @@ def copy_lesson(actor: Staff, session_id: UUID, *, group: UUID, starts_at: datet
     """The same words, timing and debrief, from the beginning, for another group."""
     planning.check_year(starts_at, "starts_at")
     source = run_session(actor, session_id, lock=False)
-    copy = _like(source, starts_at.astimezone(actor.organisation.zone))
+    school = actor.organisation
+    copy = _like(source, starts_at.astimezone(school.zone), SchoolDays(school))
     copy.group = get_group(actor, group)
     copy.save()
     return copy
@@ -104,43 +130,24 @@ def continue_last_game(actor: Staff, session_id: UUID) -> None:
     session.use(session.continues.lesson)
     session.sequence += 1
     session.save()
+    auditing.record(actor, Action.SESSION_CHANGE, session)
 
 
-def rest_of_series(session: Session) -> QuerySet[Session]:
-    later = Session.objects.filter(starts_at__gt=session.starts_at, stage=Stage.SCHEDULED)
-    return later.filter(series=session.series) if session.series else later.none()
+def _differs(session: Session) -> bool:
+    """From its row. An hour that the clocks repeat equals nothing in another zone, hence UTC."""
+    planned = {
+        name: value.astimezone(UTC) if isinstance(value, datetime) else value
+        for name, value in model_to_dict(session).items()
+    }
+    return planned != model_to_dict(Session.objects.get(pk=session.pk))
 
 
-def _like(source: Session, starts_at: datetime) -> Session:
+def _like(source: Session, starts_at: datetime, days: SchoolDays) -> Session:
     session = Session(facilitator=source.facilitator, group=source.group)
     for field in _LESSON:
         setattr(session, field, getattr(source, field))
-    _take_times(session, source, starts_at)
+    series.take_times(session, source, starts_at, days)
     return session
-
-
-def _take_times(session: Session, source: Session, starts_at: datetime) -> None:
-    """Sums on local times keep the hour on the wall, whatever daylight saving does."""
-    for field in (*_TIMING, *_SETTINGS):
-        setattr(session, field, getattr(source, field))
-    zone, session.starts_at = starts_at.tzinfo, starts_at
-    for field in ("ends_by", "debrief_at"):
-        moment = getattr(source, field)
-        gap = moment and moment.astimezone(zone) - source.starts_at.astimezone(zone)
-        setattr(session, field, starts_at + gap if gap else None)
-
-
-def _later_weeks(actor: Staff, plan: Plan) -> Iterator[datetime]:
-    start = plan.starts_at.astimezone(actor.organisation.zone)
-    assert plan.repeat_until
-    if plan.continues or not timedelta() <= plan.repeat_until - start.date() <= LONGEST_SERIES:
-        raise Invalid(
-            _("A new game can repeat for up to a year from its first date."), "repeat_until"
-        )
-    holidays = list(actor.organisation.holidays.all())
-    while (start := start + timedelta(weeks=1)).date() <= plan.repeat_until:
-        if not any(holiday.covers(start.date()) for holiday in holidays):
-            yield start
 
 
 def _following(actor: Staff, first: Session, *, vary: bool) -> Iterator[str]:

@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from api.authentication import staff
 from api.parsing import validated
+from api.revisions import REVISION, revision_sent, with_revision
 from api.schema import respond, shape
 from debrief.frameworks import authoring, library
 from debrief.frameworks.shapes import Framework
@@ -21,6 +22,7 @@ BODY = {"application/json": FRAMEWORK}
 class FrameworkChoiceSerializer(serializers.Serializer[Any]):
     framework = serializers.CharField(help_text="An id from `/frameworks/`.")
     short = serializers.BooleanField(default=False)
+    rest = serializers.BooleanField(default=True, help_text="The series' later sessions too.")
 
 
 class FrameworkList(APIView):
@@ -32,18 +34,19 @@ class FrameworkList(APIView):
     @extend_schema(request=BODY, responses={201: FRAMEWORK})
     def post(self, request: Request) -> Response:
         """Write a framework, or copy one by sending what GET gave."""
-        return respond(authoring.write_framework(staff(request), request.data), 201)
+        return with_revision(authoring.write_framework(staff(request), request.data), 201)
 
 
 class FrameworkDetail(APIView):
     @extend_schema(responses={200: FRAMEWORK})
     def get(self, request: Request, framework_id: str) -> Response:
-        return respond(library.get_framework(staff(request), framework_id))
+        return with_revision(library.get_framework(staff(request), framework_id))
 
-    @extend_schema(request=BODY, responses={200: FRAMEWORK})
+    @extend_schema(request=BODY, parameters=[REVISION], responses={200: FRAMEWORK})
     def put(self, request: Request, framework_id: str) -> Response:
         """Change one of your own. Sessions already opened keep the old words."""
-        return respond(authoring.edit_framework(staff(request), framework_id, request.data))
+        change = (request.data, revision_sent(request))
+        return with_revision(authoring.edit_framework(staff(request), framework_id, *change))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, framework_id: str) -> Response:

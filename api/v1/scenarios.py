@@ -8,6 +8,7 @@ from rest_framework.views import APIView
 
 from api.authentication import staff
 from api.parsing import queried
+from api.revisions import REVISION, revision_sent, with_revision
 from api.schema import respond, shape
 from games.registry import GAMES
 from sessions_app.content import authoring, library
@@ -37,18 +38,19 @@ class ScenarioList(APIView):
     @extend_schema(request=BODY, responses={201: SCENARIO})
     def post(self, request: Request) -> Response:
         """Write a scenario, or import or copy one by sending what GET gave."""
-        return respond(authoring.write_scenario(staff(request), request.data), 201)
+        return with_revision(authoring.write_scenario(staff(request), request.data), 201)
 
 
 class ScenarioDetail(APIView):
     @extend_schema(responses={200: SCENARIO})
     def get(self, request: Request, scenario_id: str) -> Response:
-        return respond(library.get_scenario(staff(request), scenario_id))
+        return with_revision(library.get_scenario(staff(request), scenario_id))
 
-    @extend_schema(request=BODY, responses={200: SCENARIO})
+    @extend_schema(request=BODY, parameters=[REVISION], responses={200: SCENARIO})
     def put(self, request: Request, scenario_id: str) -> Response:
         """Change one of your own. Sessions already scheduled keep the old words."""
-        return respond(authoring.edit_scenario(staff(request), scenario_id, request.data))
+        change = (request.data, revision_sent(request))
+        return with_revision(authoring.edit_scenario(staff(request), scenario_id, *change))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, scenario_id: str) -> Response:

@@ -6,9 +6,11 @@ from uuid import UUID
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief.frameworks.library import built_in, get_framework
+from debrief.frameworks.library import DEFAULT, built_in, get_framework
 from debrief.frameworks.shapes import Framework, Question
 from debrief.kinds import SCALES, Kind
 from debrief.models import OwnFramework
@@ -16,9 +18,10 @@ from debrief.moments import FACTS
 from games.registry import GAMES
 from people.models import Staff
 from people.refusals import Invalid, Refused
-from sessions_app import scheduling
+from sessions_app import series
 from sessions_app.access import run_session
 from sessions_app.content.authoring import cleaned, copy_title, portable
+from sessions_app.content.revisions import revise
 from sessions_app.models import Session, Stage
 
 FRAMEWORK_LIMIT = 100
@@ -36,35 +39,51 @@ def copy_framework(actor: Staff, framework_id: str) -> Framework:
     return write_framework(actor, portable(source) | {"title": copy_title(source.title)})
 
 
-def edit_framework(actor: Staff, framework_id: str, data: object) -> Framework:
+@transaction.atomic
+def edit_framework(
+    actor: Staff, framework_id: str, data: object, revision: str | None = None
+) -> Framework:
     """A session that has been opened keeps the words that it was opened with."""
-    row = get_own(actor, framework_id)
-    row.data = _checked(data)
-    row.save()
+    row = get_own(actor, framework_id, lock=True)
+    revise(row, row.framework, _checked(data), revision)
     return row.framework
 
 
+@transaction.atomic
 def delete_framework(actor: Staff, framework_id: str) -> None:
+    """Sessions that were waiting to use it go back to the default."""
     get_own(actor, framework_id).delete()
+    chosen_for(actor, framework_id).update(framework="")
 
 
-def get_own(actor: Staff, framework_id: str) -> OwnFramework:
+def chosen_for(actor: Staff, framework_id: str) -> QuerySet[Session]:
+    return Session.objects.visible_to(actor).filter(stage=Stage.SCHEDULED, framework=framework_id)
+
+
+def get_own(actor: Staff, framework_id: str, *, lock: bool = False) -> OwnFramework:
     if get_framework(actor, framework_id).id in built_in():
         raise PermissionDenied(_("Aside’s own frameworks can’t be changed. Make a copy of it."))
-    return actor.frameworks.get(pk=framework_id)
+    rows = actor.frameworks.all()
+    return get_object_or_404(rows.select_for_update() if lock else rows, pk=framework_id)
 
 
 @transaction.atomic
-def choose(actor: Staff, session_id: UUID, *, framework: str, short: bool = False) -> Session:
-    """The later sessions of a series take it too."""
+def choose(
+    actor: Staff, session_id: UUID, *, framework: str, short: bool = False, rest: bool = False
+) -> Session:
+    """With `rest`, the later sessions of its series take it too."""
     session = run_session(actor, session_id, Stage.SCHEDULED)
-    chosen = {"framework": get_framework(actor, framework).id, "short_debrief": short}
-    scheduling.rest_of_series(session).update(**chosen)
+    framework = get_framework(actor, framework).id
+    chosen = {"framework": "" if framework == DEFAULT else framework, "short_debrief": short}
+    if rest:
+        series.rest_of(session).update(**chosen)
     Session.objects.filter(pk=session_id).update(**chosen)
     return session
 
 
 def _checked(data: object) -> dict[str, object]:
+    if isinstance(data, dict) and data.get("phases") == []:
+        raise Invalid(_("A framework needs at least one phase."))
     try:
         framework: Framework = cleaned(data, Framework)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -6,6 +6,8 @@ from typing import IO, Any
 
 import msgspec
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
@@ -14,9 +16,11 @@ from games.thought_police.distance import too_far_apart
 from people.models import Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text
+from sessions_app.content.editions import by_voice, voices
 from sessions_app.content.library import get_scenario, is_own
 from sessions_app.content.personalising import reworded
-from sessions_app.content.scenario import PASSAGE_LIMIT, TITLE_LIMIT, Cast, Scenario
+from sessions_app.content.revisions import revise
+from sessions_app.content.scenario import PASSAGE_LIMIT, TITLE_LIMIT, Cast, Plot, Scenario
 from sessions_app.models import OwnScenario
 
 SCENARIO_LIMIT = 500
@@ -30,11 +34,13 @@ def write_scenario(actor: Staff, data: object) -> Scenario:
     return OwnScenario.objects.create(owner=actor, data=_checked(actor, data)).scenario
 
 
-def edit_scenario(actor: Staff, scenario_id: str, data: object) -> Scenario:
+@transaction.atomic
+def edit_scenario(
+    actor: Staff, scenario_id: str, data: object, revision: str | None = None
+) -> Scenario:
     """Sessions that are already scheduled keep the words that they were scheduled with."""
-    row = get_own(actor, scenario_id)
-    row.data = _checked(actor, data)
-    row.save()
+    row = get_own(actor, scenario_id, lock=True)
+    revise(row, row.scenario, _checked(actor, data), revision)
     return row.scenario
 
 
@@ -69,10 +75,11 @@ def portable(content: msgspec.Struct) -> dict[str, object]:
     return data
 
 
-def get_own(actor: Staff, scenario_id: str) -> OwnScenario:
+def get_own(actor: Staff, scenario_id: str, *, lock: bool = False) -> OwnScenario:
     if not is_own(get_scenario(actor, scenario_id)):
         raise PermissionDenied(_("Aside’s own scenarios can’t be changed. Make a copy of it."))
-    return OwnScenario.objects.get(pk=scenario_id)
+    rows = OwnScenario.objects.all()
+    return get_object_or_404(rows.select_for_update() if lock else rows, pk=scenario_id)
 
 
 def cleaned(data: object, shape: Any) -> Any:
@@ -82,8 +89,10 @@ def cleaned(data: object, shape: Any) -> Any:
 
 
 def _checked(actor: Staff, data: object) -> Mapping[str, object]:
+    if isinstance(data, dict) and data.get("scenes") == []:
+        raise Invalid(_("A scenario needs at least one scene."))
     try:
-        scenario: Scenario = cleaned(data, Scenario)
+        scenario = by_voice(cleaned(data, Scenario))
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Invalid(_("Aside couldn’t read that scenario (%s).") % error) from error
     if scenario.ages[0] > scenario.ages[1]:
@@ -92,7 +101,17 @@ def _checked(actor: Staff, data: object) -> Mapping[str, object]:
         raise Invalid(_("That scenario is for the original edition, which is switched off."))
     if isinstance(scenario, Cast) and scenario.characters:
         check_cast(scenario)
+    if isinstance(scenario, Plot):
+        _check_voices(scenario)
     return portable(scenario)
+
+
+def _check_voices(plot: Plot) -> None:
+    for number, scene in enumerate(plot.scenes, start=1):
+        if name := next((name for name in scene.thoughts if name not in voices()), None):
+            message = _("Scene %(number)d has a line for “%(name)s”. The voices are %(voices)s.")
+            known = get_text_list([*voices().values()], _("and"))
+            raise Invalid(message % {"number": number, "name": name, "voices": known})
 
 
 def check_cast(cast: Cast) -> None:

@@ -70,6 +70,7 @@ class Lesson(Edition, frozen=True, kw_only=True, dict=True):
     pronouns: str
     plain_voices: bool
     options: dict[str, Any]
+    written: Scenario | None = None  # before the choices above were filled in, so they can change
 
     def __hash__(self) -> int:
         return hash((self.scenario.title, *self.names.values()))

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from people.models import Staff
 from sessions_app.content.editions import edition_of
-from sessions_app.content.personalising import personalise, texts_of
+from sessions_app.content.personalising import personalise
 from sessions_app.content.scenario import Scenario
+from sessions_app.content.topics import mentions
 from sessions_app.models import OwnScenario
 
 
@@ -46,12 +47,8 @@ def browse(
         and game in ("", scenario.game)
         and skill in ("", *scenario.skills)
         and (age is None or scenario.ages[0] <= age <= scenario.ages[1])
-        and (not search or mentions(scenario, search))
+        and (not search or mentions(personalise(scenario), search))
     ]
-
-
-def mentions(scenario: Scenario, words: str) -> bool:
-    return any(words.casefold() in text.casefold() for text in texts_of(scenario))
 
 
 class Shelf(NamedTuple):

@@ -80,6 +80,7 @@ class Session(models.Model):
     ends_by = models.DateTimeField(null=True, blank=True)  # the bell
     debrief_at = models.DateTimeField(null=True, blank=True)  # the second of two days
     series = models.UUIDField(null=True, blank=True, db_index=True)
+    moved_from = models.DateTimeField(null=True, blank=True)  # its place in that, if it left it
     sequence = models.PositiveIntegerField(default=0)  # calendars take the highest as current
     reminded_for = models.DateTimeField(null=True, blank=True)
 

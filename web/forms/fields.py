@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from people.notices import REASON_LIMIT
+from people.text import printable
 from sessions_app.content import scenario as limits
 
 
@@ -21,9 +22,15 @@ def date_field(label: Any, required: bool = False) -> forms.DateField:
     return forms.DateField(label=label, widget=widget, required=required)
 
 
+class TextField(forms.CharField):
+    def to_python(self, value: Any) -> Any:
+        """A browser sends a line break as two characters, which must count as one."""
+        return super().to_python(value and printable(str(value)))
+
+
 def text_field(label: Any, limit: int, rows: int = 1, **more: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": rows}) if rows > 1 else forms.TextInput()
-    return forms.CharField(label=label, max_length=limit, widget=widget, **more)
+    return TextField(label=label, max_length=limit, widget=widget, **more)
 
 
 class LinesField(forms.Field):
@@ -36,7 +43,7 @@ class LinesField(forms.Field):
         return value if isinstance(value, str | None) else "\n".join(value)
 
     def to_python(self, value: Any) -> Any:
-        lines = [line.strip() for line in (value or "").splitlines() if line.strip()]
+        lines = [line.strip() for line in printable(value or "").splitlines() if line.strip()]
         if len(lines) > limits.LIST_LIMIT or max(map(len, lines), default=0) > limits.LINE_LIMIT:
             message = _("Give up to %(lines)d lines, of up to %(length)d characters each.")
             sizes = {"lines": limits.LIST_LIMIT, "length": limits.LINE_LIMIT}
@@ -57,6 +64,9 @@ class NamedLinesField(LinesField):
         pairs = [[part.strip() for part in line.split(":", 1)] for line in super().to_python(value)]
         if not all(len(pair) == 2 and all(pair) for pair in pairs):
             raise forms.ValidationError(_("Start each line with a name and a colon."))
+        names = [name.casefold() for name, _text in pairs]
+        if twice := next((name for name, _text in pairs if names.count(name.casefold()) > 1), None):
+            raise forms.ValidationError(_("Give “%s” just one line.") % twice)
         return dict(pairs)
 
 

@@ -11,12 +11,14 @@ from debrief.kinds import Kind
 from people.refusals import Invalid
 from sessions_app.content import scenario as limits
 from web.forms.fields import LinesField, NamedLinesField, text_field, tick_field
-from web.forms.library import Data, Part, game_choices
+from web.forms.library import game_choices
+from web.forms.parts import Data, Part, parts_of
 
 
 class ChoiceForm(forms.Form):
     framework = forms.ChoiceField(label=_("Framework"))
     short = forms.BooleanField(label=_("Use its short form"), required=False)
+    rest = tick_field(_("For the rest of the series too"))
 
     def __init__(self, data: Any, frameworks: list[shapes.Framework], **initial: Any) -> None:
         super().__init__(data, initial=initial)
@@ -24,6 +26,7 @@ class ChoiceForm(forms.Form):
 
 
 class FrameworkForm(forms.Form):
+    revision = forms.CharField(widget=forms.HiddenInput, required=False)
     title = text_field(_("Title"), limits.TITLE_LIMIT)
     about = text_field(_("In a sentence"), limits.LINE_LIMIT, 2)
     redirect = text_field(
@@ -31,14 +34,10 @@ class FrameworkForm(forms.Form):
     )
 
 
-class Removable(Part):
-    """Emptying its first box removes it, whatever the rest say."""
+class PhaseForm(Part):
+    most = shapes.MOST_PHASES
+    adding, removing = _("Add a phase"), _("Remove this phase, with its questions")
 
-    def has_changed(self) -> bool:
-        return bool((next(iter(self)).data or "").strip())
-
-
-class PhaseForm(Removable):
     title = text_field(_("Title"), limits.TITLE_LIMIT)
     minutes = forms.IntegerField(
         label=_("Minutes, as a share of the whole"),
@@ -52,7 +51,10 @@ class PhaseForm(Removable):
     scenario_questions = tick_field(_("Add the scenario’s own questions to its follow-ups"))
 
 
-class QuestionForm(Removable):
+class QuestionForm(Part):
+    most = shapes.MOST_QUESTIONS
+    adding, removing = _("Add a question"), _("Remove this question")
+
     text = text_field(_("The question"), limits.LINE_LIMIT, 2)
     kind = forms.ChoiceField(
         label=_("Answered with"),
@@ -78,28 +80,30 @@ class Editor:
 
     def __init__(self, posted: QueryDict | None, framework: Data) -> None:
         self.outline = FrameworkForm(posted, initial=framework)
-        self.phases: list[tuple[PhaseForm, list[QuestionForm]]] = []
-        phases: list[Data] = [*framework["phases"], {}]
-        for number, phase in enumerate(phases[: shapes.MOST_PHASES]):
-            asked: list[Data] = [*phase.get("questions", ()), {}][: shapes.MOST_QUESTIONS]
-            questions = [
-                QuestionForm(posted, prefix=f"p{number}-q{index}", initial=question)
-                for index, question in enumerate(asked)
-            ]
-            self.phases.append((PhaseForm(posted, prefix=f"p{number}", initial=phase), questions))
+        self.phases = parts_of(PhaseForm, posted, "phases", framework.get("phases", ()))
+        self.questions = {
+            phase.prefix: parts_of(
+                QuestionForm,
+                posted,
+                f"{phase.prefix}-questions",
+                phase.initial.get("questions", ()),
+            )
+            for phase in self.phases
+        }
 
     @property
-    def part_errors(self) -> bool:
-        return any(form.errors for phase, questions in self.phases for form in (phase, *questions))
+    def faulty(self) -> bool:
+        kept = (self.questions[phase.prefix] for phase in self.phases if not phase.removed)
+        return self.phases.faulty or any(questions.faulty for questions in kept)
 
-    def framework(self, **outline: Any) -> Data:
-        phases = []
-        for phase, questions in self.phases:
-            asked = [form.cleaned_data for form in questions if form.cleaned_data]
-            if phase.cleaned_data and not asked:
-                raise Invalid(str(_("“%s” needs a question.") % phase.cleaned_data["title"]))
-            if phase.cleaned_data:
-                phases.append(phase.cleaned_data | {"questions": asked})
-            elif asked and not phase.initial:
-                raise Invalid(str(_("Give the new phase a title.")))
+    def content(self, **outline: Any) -> Data:
+        if any(phase.blank and self.questions[phase.prefix].kept() for phase in self.phases):
+            raise Invalid(str(_("Give the new phase a title, and something to say.")))
+        phases = [
+            phase | {"questions": [data for _form, data in self.questions[form.prefix].kept()]}
+            for form, phase in self.phases.kept()
+        ]
+        for phase in phases:
+            if not phase["questions"]:
+                raise Invalid(str(_("“%s” needs a question.") % phase["title"]))
         return outline | {"phases": phases}

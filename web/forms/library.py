@@ -1,19 +1,17 @@
 """The library's filter, and the editor that turns a scenario into fields and back."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.http import Http404, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from games.registry import GAMES
-from people.refusals import Invalid
 from sessions_app.content import scenario as limits
-from sessions_app.content.editions import edition_of
+from sessions_app.content.editions import edition_of, voices
 from sessions_app.content.scenario import SKILLS
 from web.forms.fields import LinesField, NamedLinesField, text_field
-
-Data = dict[str, Any]
+from web.forms.parts import Data, Part, parts_of
 
 
 def game_choices() -> list[tuple[str, Any]]:
@@ -38,6 +36,9 @@ class ImportForm(forms.Form):
 
 
 class OutlineForm(forms.Form):
+    revision = forms.CharField(widget=forms.HiddenInput, required=False)
+    game = forms.CharField(widget=forms.HiddenInput)
+    edition = forms.CharField(widget=forms.HiddenInput, initial="school")
     title = text_field(_("Title"), limits.TITLE_LIMIT)
     summary = text_field(_("In a sentence"), limits.LINE_LIMIT, 2)
     youngest = forms.IntegerField(
@@ -57,38 +58,37 @@ class CastOutlineForm(OutlineForm):
     setting = text_field(_("The setting"), limits.PASSAGE_LIMIT, 3, required=False)
 
 
-class Part(forms.Form):
-    """One of several alike. Emptying all of its fields removes it."""
-
-    most: ClassVar[int] = limits.LIST_LIMIT
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.empty_permitted = True
-
-    def has_changed(self) -> bool:
-        return any((field.data or "").strip() for field in self)
+class VoiceLinesField(NamedLinesField):
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            value = {voices().get(voice, voice): line for voice, line in value.items()}
+        return super().prepare_value(value)
 
 
 class SceneForm(Part):
     singular, plural = _("Scene"), _("Scenes")
+    adding, removing = _("Add a scene"), _("Remove this scene")
+    most = spare = limits.LIST_LIMIT
     advice = _(
         "Write about Bill. To let the lead’s pronouns be changed, write [he], [him] and [his], "
-        "and verbs as [is/are]. Empty a scene’s boxes to remove it."
+        "and verbs as [is/are]."
     )
 
     text = text_field(_("The problem"), limits.PASSAGE_LIMIT, 4)
     consequences = LinesField(_("Ways it could turn out"))
-    thoughts = NamedLinesField(
-        _("What practice players say"), _("Optional. One on each line, as “romeo: Just do it.”")
+    thoughts = VoiceLinesField(
+        _("What practice players say"), _("Optional. One on each line, as “Romeo: Just do it.”")
     )
 
 
 class CharacterForm(Part):
-    singular, plural, most = _("Character"), _("Characters"), limits.CAST_LIMIT
+    singular, plural = _("Character"), _("Characters")
+    adding, removing = _("Add a character"), _("Remove them, and everyone’s ties to them")
+    most = spare = limits.CAST_LIMIT
     advice = _(
         "Give three to eight, or none to let players make their own. Small tables play the first "
-        "few, so the easy way is to relate everyone to the first."
+        "few, so the easy way is to relate everyone to the first. If you rename someone, "
+        "their relationships follow."
     )
 
     name = text_field(_("Name"), limits.TITLE_LIMIT)
@@ -97,10 +97,13 @@ class CharacterForm(Part):
     fear = text_field(_("Fear"), limits.LINE_LIMIT)
     hope = text_field(_("Hope"), limits.LINE_LIMIT)
     ties = NamedLinesField(_("Relationships"), _("One on each line, as “Nan: her favourite”."))
+    was = forms.CharField(widget=forms.HiddenInput, required=False)  # the name that was shown
 
 
 class IdeaForm(Part):
     singular, plural = _("Idea"), _("Ideas for scenes")
+    adding, removing = _("Add an idea"), _("Remove this idea")
+    most = spare = limits.LIST_LIMIT
     advice = _("Each should work for any of the characters.")
 
     text = text_field(_("Where it happens"), limits.PASSAGE_LIMIT)
@@ -115,27 +118,35 @@ _LAYOUTS: dict[str, tuple[type[OutlineForm], dict[str, type[Part]]]] = {
 
 class Editor:
     def __init__(self, posted: QueryDict | None, scenario: Data) -> None:
-        self.kept: Data = {key: scenario[key] for key in ("game", "edition") if key in scenario}
-        self.title = scenario.get("title") or _("Write your own")
-        outline, parts = _LAYOUTS[scenario["game"]]
+        game = scenario.get("game") or (posted and posted.get("game"))
+        if game not in _LAYOUTS:
+            raise Http404
+        outline, parts = _LAYOUTS[game]
         ages = dict(zip(("youngest", "oldest"), scenario.get("ages", ()), strict=False))
-        self.outline = outline(posted, initial=scenario | ages)
+        cast = [person | {"was": person["name"]} for person in scenario.get("characters", ())]
+        shown = scenario | ages | {"characters": cast}
+        self.outline = outline(posted, initial=shown)
         self.parts = {
-            name: forms.formset_factory(
-                form, extra=form.most, max_num=form.most, absolute_max=form.most
-            )(posted, prefix=name, initial=list(scenario.get(name, ())))
-            for name, form in parts.items()
+            name: parts_of(form, posted, name, shown.get(name, ())) for name, form in parts.items()
         }
 
     @property
-    def part_errors(self) -> bool:
-        return self.outline.is_bound and not all(part.is_valid() for part in self.parts.values())
+    def faulty(self) -> bool:
+        return any(parts.faulty for parts in self.parts.values())
 
-    def scenario(self, youngest: int, oldest: int, **outline: Any) -> Data:
-        parts = {
-            name: [form.cleaned_data for form in formset if form.cleaned_data]
-            for name, formset in self.parts.items()
-        }
-        if parts.get("scenes") == []:
-            raise Invalid(str(_("Write at least one scene.")))
-        return {**self.kept, **outline, "ages": [youngest, oldest], **parts}
+    def content(self, youngest: int, oldest: int, **outline: Any) -> Data:
+        lists = {name: [data for _form, data in each.kept()] for name, each in self.parts.items()}
+        if "characters" in lists:
+            removed = [form["was"].data or "" for form in self.parts["characters"] if form.removed]
+            _retie(lists["characters"], removed)
+        return {**outline, "ages": [youngest, oldest], **lists}
+
+
+def _retie(cast: list[Data], removed: list[str]) -> None:
+    """A tie goes to whoever has that name now, or else to whoever had it."""
+    names: dict[str, str | None] = dict.fromkeys(name.casefold() for name in removed)
+    names |= {person.pop("was").casefold(): person["name"] for person in cast}
+    names |= {person["name"].casefold(): person["name"] for person in cast}
+    for person in cast:
+        ties = ((names.get(name.casefold(), name), text) for name, text in person["ties"].items())
+        person["ties"] = {name: text for name, text in ties if name}

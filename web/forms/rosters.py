@@ -67,6 +67,13 @@ class RosterForm(forms.Form):
         """Corrections, and a press of Save, count only for the list that they were made on."""
         return self.data.get("previewed") == self.fingerprint
 
+    @property
+    def attempt(self) -> str:
+        """The same for each press of Save on one page, until something on it is changed."""
+        data: Any = self.data
+        sent = sorted(each for each in data.lists() if each[0] != "csrfmiddlewaretoken")
+        return hashlib.sha256(ascii(sent).encode()).hexdigest()
+
     def picked(self, name: str) -> list[str]:
         data: Any = self.data
         return list(data.getlist(name)) if self.previewed else []

@@ -8,13 +8,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief.frameworks import authoring, library
-from debrief.frameworks.shapes import Framework
 from debrief.moments import FACTS
-from sessions_app.content.authoring import portable
 from sessions_app.content.personalising import personalise
+from web.editing import Content, edit_page
 from web.forms.frameworks import Editor
-from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
+
+FRAMEWORKS = Content(
+    Editor,
+    "library/edit_framework.html",
+    "framework",
+    lambda actor, framework_id: authoring.get_own(actor, framework_id).framework,
+    authoring.write_framework,
+    authoring.edit_framework,
+)
 
 
 def framework(request: StaffRequest, framework_id: str) -> HttpResponse:
@@ -22,22 +29,14 @@ def framework(request: StaffRequest, framework_id: str) -> HttpResponse:
     context = {
         "framework": personalise(found, terms={"outed": _("reported")}),
         "own": found.id not in library.built_in(),
+        "chosen_for": authoring.chosen_for(request.user, found.id).count(),
+        "default": library.built_in()[library.DEFAULT],
     }
     return render(request, "library/framework.html", context)
 
 
 def edit(request: StaffRequest, framework_id: str) -> HttpResponse:
-    editor = Editor(
-        posted(request), portable(authoring.get_own(request.user, framework_id).framework)
-    )
-
-    def save(**outline: object) -> Framework:
-        return authoring.edit_framework(request.user, framework_id, editor.framework(**outline))
-
-    saved = None if editor.part_errors else submit(editor.outline, save)
-    if saved:
-        return redirect("framework", framework_id)
-    return render(request, "library/edit_framework.html", {"editor": editor, "facts": FACTS})
+    return edit_page(request, FRAMEWORKS, framework_id, facts=FACTS)
 
 
 @require_POST
@@ -55,5 +54,6 @@ def delete(request: StaffRequest, framework_id: str) -> HttpResponse:
 @require_POST
 def choose(request: StaffRequest, session_id: UUID) -> HttpResponse:
     chosen = request.POST.get("framework", "")
-    authoring.choose(request.user, session_id, framework=chosen, short="short" in request.POST)
+    ticked = {name: name in request.POST for name in ("short", "rest")}
+    authoring.choose(request.user, session_id, framework=chosen, **ticked)
     return redirect(reverse("session", args=[session_id], fragment="debrief"))

@@ -1,21 +1,29 @@
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief.frameworks import library as frameworks
-from games.registry import GAMES
 from sessions_app.content import authoring, library
 from sessions_app.content.editions import make_lesson
 from sessions_app.content.scenario import Scenario
 from web.downloads import json_download
+from web.editing import Content, edit_page
 from web.forms.library import Editor, FilterForm, ImportForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
+
+SCENARIOS = Content(
+    Editor,
+    "library/edit.html",
+    "scenario",
+    lambda actor, scenario_id: authoring.get_own(actor, scenario_id).scenario,
+    authoring.write_scenario,
+    authoring.edit_scenario,
+)
 
 
 def browse(request: StaffRequest) -> HttpResponse:
@@ -43,15 +51,19 @@ def rules_aid(request: StaffRequest, scenario_id: str) -> HttpResponse:
 
 
 def write(request: StaffRequest) -> HttpResponse:
-    game = request.GET.get("game", "screwed")
-    if game not in GAMES:
-        raise Http404
-    return _edit(request, {"game": game}, partial(authoring.write_scenario, request.user))
+    editor = Editor(posted(request), {"game": request.GET.get("game", "screwed")})
+
+    def save(revision: str, **outline: Any) -> Scenario:
+        return authoring.write_scenario(request.user, editor.content(**outline))
+
+    if not editor.faulty and (saved := submit(editor.outline, save)):
+        return redirect("scenario", saved.id)
+    context = {"editor": editor, "newer": None, "gone": False, "stored_at": None}
+    return render(request, "library/edit.html", context)
 
 
 def edit(request: StaffRequest, scenario_id: str) -> HttpResponse:
-    current = authoring.portable(authoring.get_own(request.user, scenario_id).scenario)
-    return _edit(request, current, partial(authoring.edit_scenario, request.user, scenario_id))
+    return edit_page(request, SCENARIOS, scenario_id)
 
 
 @require_POST
@@ -76,14 +88,3 @@ def import_file(request: StaffRequest) -> HttpResponse:
     if made := submit(form, authoring.import_scenario, request.user):
         return redirect("scenario", made.id)
     return render(request, "library/import.html", {"form": form})
-
-
-def _edit(
-    request: StaffRequest, current: dict[str, object], save: Callable[[object], Scenario]
-) -> HttpResponse:
-    editor = Editor(posted(request), current)
-    if not editor.part_errors and (
-        saved := submit(editor.outline, lambda **outline: save(editor.scenario(**outline)))
-    ):
-        return redirect("scenario", saved.id)
-    return render(request, "library/edit.html", {"editor": editor})

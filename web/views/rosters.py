@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from people import groups
+from people.models import Group
 from people.refusals import Refused
 from people.rosters import importing
 from web.forms.rosters import COLUMN_LABELS, NewGroupForm, RosterForm
@@ -19,9 +20,7 @@ from web.identity import StaffRequest
 
 def new_group(request: StaffRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(
-            request, "groups/roster.html", {"form": NewGroupForm(request.user), "group": None}
-        )
+        return _page(request, NewGroupForm(request.user), None)
     form = NewGroupForm(request.user, request.POST, request.FILES)
 
     def save() -> str:
@@ -35,7 +34,7 @@ def new_group(request: StaffRequest) -> HttpResponse:
 def update(request: StaffRequest, group_id: UUID) -> HttpResponse:
     group = groups.get_group(request.user, group_id)
     if request.method != "POST":
-        return render(request, "groups/roster.html", {"form": RosterForm(), "group": group})
+        return _page(request, RosterForm(), group)
     form = RosterForm(request.POST, request.FILES)
 
     def save() -> str:
@@ -50,6 +49,19 @@ def update(request: StaffRequest, group_id: UUID) -> HttpResponse:
     )
 
 
+def _page(request: StaffRequest, form: RosterForm, group: Group | None) -> HttpResponse:
+    return render(request, "groups/roster.html", {"form": form, "group": group, "visit": uuid4()})
+
+
+def _save_once(request: StaffRequest, form: RosterForm, save: Callable[[], str]) -> str:
+    """Save is pressed again when a reply is lost, which must not make the group twice."""
+    attempt, address = request.session.get("roster", ("", ""))
+    if attempt != form.attempt:
+        address = save()
+        request.session["roster"] = (form.attempt, address)
+    return str(address)
+
+
 def _answer(
     request: StaffRequest, form: RosterForm, save: Callable[[], str], compare: Callable[[], Any]
 ) -> HttpResponse:
@@ -57,11 +69,12 @@ def _answer(
     context = {"form": form, "labels": COLUMN_LABELS, "preview": None, "changes": None}
     context["is_new"] = isinstance(form, NewGroupForm)
     try:
-        if form.source and not problems:
+        if form.source:
             context["preview"] = form.preview
             context["changes"] = compare()
-            if "save" in request.POST and form.previewed:
-                return HttpResponse(status=201, headers={"Location": save()})
+            if "save" in request.POST and form.previewed and not problems:
+                saved = _save_once(request, form, save)
+                return HttpResponse(status=201, headers={"Location": saved})
     except Refused as refused:
         problems.append(refused.message)
     return render(request, "groups/preview.html", context | {"errors": problems})

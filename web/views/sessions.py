@@ -5,21 +5,22 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from debrief import leading
 from debrief.frameworks import library as frameworks
 from records import caseload, visits
-from sessions_app import calendar, planning, rehearsing, scheduling, stages
+from sessions_app import calendar, cautions, rehearsing, scheduling, series, stages
 from sessions_app.access import get_session
 from sessions_app.content import library
 from sessions_app.content.editions import make_lesson
-from sessions_app.models import Session, Stage
 from web.forms.frameworks import ChoiceForm
 from web.forms.sessions import CopyForm, ScheduleForm, TimingForm, as_initial
 from web.forms.submitting import posted, submit
@@ -37,7 +38,6 @@ def schedule(request: StaffRequest) -> HttpResponse:
         messages.info(request, _("A session is for a group, so make one first."))
         return redirect("new-group")
     if session := submit(form, scheduling.schedule, request.user):
-        _warn_about_series(request, session)
         return redirect("session", session.pk)
     return render(
         request, "sessions/schedule.html", {"form": form, "session": None, "earlier": None}
@@ -48,7 +48,7 @@ def continue_game(request: StaffRequest, session_id: UUID) -> HttpResponse:
     earlier = get_session(request.user, session_id)
     next_week = timezone.localtime(earlier.starts_at) + timedelta(weeks=1)
     initial = as_initial(earlier)
-    initial.update(starts_at=next_week, debrief_at=None)
+    initial.update(starts_at=next_week, debrief_day=None)
     form = TimingForm(request.user, posted(request), **initial)
     if session := submit(form, partial(scheduling.schedule, continues=session_id), request.user):
         return redirect("session", session.pk)
@@ -61,25 +61,41 @@ def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
     kind = TimingForm if session.continues else ScheduleForm
     form = kind(request.user, posted(request), **as_initial(session))
-    for name in ("repeat_until", "same_scenario"):
-        form.fields.pop(name, None)
-    if session.series:
-        form.offer_the_rest()
-    if moved := submit(form, scheduling.reschedule, request.user, session_id):
-        _warn_about_series(request, moved)
-        return redirect("session", session_id)
-    return render(
-        request,
-        "sessions/schedule.html",
-        {"form": form, "session": session, "earlier": session.continues},
+    form.change(session)
+    with transaction.atomic():
+        moves = submit(form, scheduling.moves, request.user, session_id) or []
+    # A series is moved only once these very times have been shown.
+    times = " ".join(
+        f"{slot.starts_at.timestamp():.0f}-{slot.ends_at.timestamp():.0f}"
+        for move in moves
+        for slot in calendar.slots_of(move.session)
     )
+    if len(moves) == 1 or (moves and request.POST.get("agreed") == times):
+        made = submit(form, scheduling.reschedule, request.user, session_id)
+        if made is not None:
+            messages.success(request, _what_moved(made))
+            return redirect("session", session_id)
+    context = {
+        "form": form,
+        "session": session,
+        "earlier": session.continues,
+        "stale": str(form["sequence"].value()) != str(session.sequence),
+        "moves": [] if form.errors else moves,
+        "times": times,
+    }
+    return render(request, "sessions/schedule.html", context)
 
 
 def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
-    upcoming, framework = session.stage == Stage.SCHEDULED, frameworks.for_session(session)
+    framework = frameworks.for_session(session)
+    later = list(series.rest_of(session).select_related("group").order_by("starts_at"))
+    reminders = caseload.reminders(request.user, session)
+    private = [topic for each in reminders for topic in each.client.avoid.splitlines()]
     context = {
         "session": session,
+        "later": later,
+        "cautions": cautions.about(request.user, [session, *later], private),
         "framework": framework,
         "choice": ChoiceForm(
             None,
@@ -87,9 +103,7 @@ def overview(request: StaffRequest, session_id: UUID) -> HttpResponse:
             framework=framework.id,
             short=session.short_debrief,
         ),
-        "clashes": calendar.clashes(request.user, [session]) if upcoming else [],
-        "reminders": caseload.reminders(request.user, session),
-        "mentions": planning.mentioned_in(session, session.group.topics_to_avoid),
+        "reminders": reminders,
         "unfinished": scheduling.game_to_continue(session),
     }
     return render(request, "sessions/overview.html", context)
@@ -113,12 +127,9 @@ def continue_last_game(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 @require_POST
 def cancel(request: StaffRequest, session_id: UUID) -> HttpResponse:
-    rest = "rest" in request.GET
-    scheduling.cancel(request.user, session_id, rest=rest)
-    done = (
-        _("That session and the rest were cancelled.") if rest else _("The session was cancelled.")
-    )
-    messages.success(request, done)
+    count = scheduling.cancel(request.user, session_id, rest="rest" in request.GET)
+    done = ngettext("%d session was cancelled.", "%d sessions were cancelled.", count)
+    messages.success(request, done % count)
     return redirect("today")
 
 
@@ -153,9 +164,13 @@ def rehearse_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
     return redirect("run", rehearsing.rehearse(request.user, session.lesson, session.framework).pk)
 
 
-def _warn_about_series(request: StaffRequest, first: Session) -> None:
-    """The first session's own page shows its clashes, but the later ones' would go unseen."""
-    later = list(scheduling.rest_of_series(first))
-    if later and (clashes := calendar.clashes(request.user, later)):
-        days = ", ".join(date_format(timezone.localtime(c.starts_at), "j M") for c in clashes)
-        messages.warning(request, _("Later weeks clash with your other sessions on %s.") % days)
+def _what_moved(made: list[series.Move]) -> str:
+    """With the old time, for putting it back."""
+    moved = [move for move in made if move.session.starts_at.timestamp() != move.was.timestamp()]
+    if not moved:
+        return _("Saved.") if made else _("Nothing was changed.")
+    said = ngettext(
+        "Moved from %(was)s.", "%(count)d sessions were moved, the first from %(was)s.", len(moved)
+    )
+    was = date_format(timezone.localtime(moved[0].was), "l j F, H:i")
+    return said % {"was": was, "count": len(moved)}

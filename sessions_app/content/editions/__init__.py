@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from games.registry import GAMES
 from sessions_app.content.lesson import Edition, Lesson, Role
 from sessions_app.content.personalising import LEAD, personalise
-from sessions_app.content.scenario import Cast, EditionName, Scenario
+from sessions_app.content.scenario import Cast, EditionName, Plot, Scenario
 
 
 def _read(game: str, name: str) -> dict[str, Any]:
@@ -39,6 +39,7 @@ def make_lesson(
     options: Mapping[str, object] = {},
 ) -> Lesson:
     words = edition_of(scenario.game, "original" if scenario.edition == "original" else edition)
+    scenario = by_voice(scenario)
     chosen = asdict(GAMES[scenario.game].read_options(options))
     rules = tuple(
         rule
@@ -54,7 +55,31 @@ def make_lesson(
         pronouns=pronouns,
         plain_voices=plain_voices,
         options=chosen,
+        written=scenario,
     )
+
+
+@cache
+def voices() -> dict[str, str]:
+    """The names of the voices that a scene can give a line to, by their ids."""
+    editions = (edition_of("screwed", name) for name in get_args(EditionName))
+    return {role.id: role.name for edition in editions for role in edition.roles}
+
+
+def by_voice(scenario: Scenario) -> Scenario:
+    """With its practice lines under the voices' ids, however their names were typed."""
+    if not isinstance(scenario, Plot):
+        return scenario
+
+    def voice(name: str) -> str:
+        key = "_".join(name.casefold().split())
+        return key if key in voices() else name
+
+    scenes = (
+        replace(scene, thoughts={voice(name): line for name, line in scene.thoughts.items()})
+        for scene in scenario.scenes
+    )
+    return replace(scenario, scenes=tuple(scenes))
 
 
 def _roles(words: Edition, scenario: Scenario, plain_voices: bool) -> tuple[Role, ...]:
