@@ -59,13 +59,13 @@ def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Go
 def edit_goal(actor: Staff, goal_id: UUID, *, measure: str, **terms: Any) -> Goal:
     """The new terms hold from now on. What was recorded keeps the terms that it had."""
     goal, checked = get_goal(actor, goal_id, Action.CLIENT_CHANGE), _checked(measure, **terms)
+    if (measure, as_fields(checked)) == (goal.measure, as_fields(goal.terms)):
+        return goal
     if not Observation.objects.filter(terms__goal=goal).exists():
         goal.versions.all().delete()
     elif measure != goal.measure:
         message = _("This goal has data, so its measure is fixed. Close it, and add a new one.")
         raise Invalid(message, "measure")
-    elif as_fields(checked) == as_fields(goal.terms):
-        return goal
     goal.measure, checked.goal = measure, goal
     goal.save()
     checked.save()

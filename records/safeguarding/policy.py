@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.forms.models import model_to_dict
 from django.utils.translation import gettext as _
 
 from people import audit
@@ -40,7 +41,10 @@ def set_policy(
         message = _("Give from %(least)d to %(most)d minutes.")
         raise Invalid(message % {"least": LEAST_MINUTES, "most": MOST_MINUTES}, "escalate_minutes")
     organisation.escalate_minutes = escalate_minutes
-    organisation.save(update_fields=["safety_phrases", "unkind_phrases", "escalate_minutes"])
+    fields = ["safety_phrases", "unkind_phrases", "escalate_minutes"]
+    if Organisation.objects.filter(pk=organisation.pk, **model_to_dict(organisation, fields)):
+        return organisation
+    organisation.save(update_fields=fields)
     audit.record(actor, Action.SETTINGS)
     live = Session.objects.filter(group__organisation=organisation, stage__in=LIVE)
     for session in live.select_for_update(of=["self"]).order_by("pk"):

@@ -67,12 +67,12 @@ def test_the_editor_keeps_every_word_and_can_add_and_remove(teacher, browser_of,
     assert client.post(url, fields, follow=True).redirect_chain
     assert library.browse(teacher)[-1] == copy
 
-    new = f"p{len(copy.phases)}"
-    added = {f"{new}-title": "Mine", f"{new}-script": "Go.", f"{new}-q0-text": "Tea?"}
-    refused = client.post(url, fields | added | {f"{new}-q0-kind": "choice"}).text
+    new = f"phases-{len(copy.phases)}"
+    added = {f"{new}-title": "Mine", f"{new}-script": "Go.", f"{new}-questions-0-text": "Tea?"}
+    refused = client.post(url, fields | added | {f"{new}-questions-0-kind": "choice"}).text
     assert "at least two choices" in refused
     assert "Tea?</textarea>" in refused
-    client.post(url, fields | added | {"p0-title": ""})
+    client.post(url, fields | added | {"phases-0-DELETE": "on"})
     titles = [step.title for step in library.browse(teacher)[-1].phases]
     assert titles == [*(step.title for step in copy.phases[1:]), "Mine"]
 

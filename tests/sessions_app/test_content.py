@@ -1,10 +1,12 @@
 import io
 import json
+import random
 import re
 
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
+from msgspec.structs import replace
 
 from games.chance import Chance
 from games.registry import GAMES
@@ -13,7 +15,8 @@ from sessions_app.content import authoring, library
 from sessions_app.content.cards import set_up_moves
 from sessions_app.content.editions import make_lesson
 from sessions_app.content.personalising import PRONOUNS, texts_of
-from sessions_app.content.scenario import Cast, Plot
+from sessions_app.content.scenario import Cast, Plot, Scene
+from sessions_app.content.topics import mentions
 from tests.cast import Lesson
 
 SHIPPED = list(library.built_in().values())
@@ -34,7 +37,8 @@ def test_there_is_a_term_of_complete_scenarios():
 def test_a_new_name_and_pronouns_reach_every_word(pronouns):
     for plot in PLOTS:
         lesson = make_lesson(plot, lead="Sam", pronouns=pronouns)
-        assert not [text for text in texts_of(lesson) if re.search(r"\[|\bBill\b", text)]
+        shown = texts_of(replace(lesson, written=None))
+        assert not [text for text in shown if re.search(r"\[|\bBill\b", text)]
     scene = make_lesson(PLOTS[0], lead="Sam", pronouns=pronouns).scenario.scenes[0].text
     assert {"he": "He has his", "she": "She has her", "they": "They have their"}[pronouns] in scene
 
@@ -71,6 +75,44 @@ def test_the_library_filters(teacher):
 
     assert ids(search="PIGEON") == ["the-other-chat"]
     assert ids(game="thought_police", skill="decisions", age=12) == ["the-street"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "text", "found"),
+    [
+        ("war", "An awkward walk towards a warm ward, and a reward. Be wary.", False),
+        ("war", "Two WARS, long ago.", True),
+        ("car", "She cared, and was caring.", False),
+        ("exams", "The exam’s tomorrow.", True),
+        ("exam", "For example.", False),
+        ("bullying", "He was bullied.", True),
+        ("divorce", "Her parents are divorced.", True),
+        ("hit", "Stop hitting him.", True),
+        ("die", "The dog is dying.", True),
+        ("self harm", "A leaflet on self-harm.", True),
+        ("moving house", "The house is moving.", False),
+        ("Nan's house", "At Nan’s house.", True),
+        ("fiance", "Her fiancé left.", True),
+        ("离婚", "父母离婚了", True),
+        ("school", "At the park.", False),
+        ("relationships", "At the park.", False),
+        ("?", "What?", False),
+    ],
+)
+def test_a_topic_is_found_as_whole_words_with_any_ending(topic, text, found):
+    plot = Plot(
+        title="A", summary="B", ages=(9, 9), skills=("relationships",), scenes=(Scene(text),)
+    )
+    assert mentions(plot, topic) is found
+
+
+def test_every_run_of_words_in_a_scenario_is_found_and_war_is_in_none():
+    chance = random.Random(1)
+    for plot in (make_lesson(plot).scenario for plot in PLOTS):
+        words = chance.choice(plot.scenes).text.split()
+        start = chance.randrange(len(words) - 3)
+        assert mentions(plot, " ".join(words[start : start + 3]).upper())
+        assert not mentions(plot, "war")
 
 
 def test_editing_a_copy_changes_neither_the_original_nor_a_scheduled_session(teacher, stranger):

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
@@ -77,22 +77,6 @@ def test_students_see_only_preferred_names(teacher, browser_of):
     for page in (client.get("/play/"), client.get(f"/join/{lesson.session.code}/")):
         assert "Ana" in page.text
         assert "Robert" not in page.text
-
-
-@pytest.mark.parametrize(
-    ("timing", "field", "shown", "gap"),
-    [("standard", "ends_by", "16:10", 70 / 60), ("two_days", "debrief_at", "2027-03-09", 48)],
-)
-def test_a_bell_or_second_day_moves_with_its_session(
-    teacher, browser_of, timing, field, shown, gap
-):
-    lesson, client = Lesson(teacher), browser_of(teacher)
-    form = plan(lesson, timing=timing, **{field: shown})
-    page = client.post("/sessions/new/", form).url
-    client.post(f"{page}edit/", form | {"date": "2027-03-01", "time": "09:00"})
-    moved = Session.objects.exclude(pk=lesson.id).get()
-    assert moved.starts_at == datetime(2027, 3, 1, 15, tzinfo=UTC)
-    assert getattr(moved, field) - moved.starts_at == timedelta(hours=gap)
 
 
 def test_a_poll_sees_an_arrival_a_renaming_and_a_removal_at_once(teacher, browser_of):

@@ -18,9 +18,10 @@ from debrief import leading
 from debrief.frameworks import library as frameworks
 from records import caseload, visits
 from sessions_app import calendar, cautions, rehearsing, scheduling, series, stages
-from sessions_app.access import get_session
+from sessions_app.access import check_stage, get_session
 from sessions_app.content import library
 from sessions_app.content.editions import make_lesson
+from sessions_app.models import Stage
 from web.forms.frameworks import ChoiceForm
 from web.forms.sessions import CopyForm, ScheduleForm, TimingForm, as_initial
 from web.forms.submitting import posted, submit
@@ -59,6 +60,8 @@ def continue_game(request: StaffRequest, session_id: UUID) -> HttpResponse:
 
 def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
+    if request.method != "POST":
+        check_stage(session.stage, Stage.SCHEDULED)
     kind = TimingForm if session.continues else ScheduleForm
     form = kind(request.user, posted(request), **as_initial(session))
     form.change(session)

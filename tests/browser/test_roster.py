@@ -1,0 +1,40 @@
+"""A class list that is saved over a bad connection."""
+
+from playwright.sync_api import expect
+
+from tests.browser.room import Room, check_page, press, sees
+
+
+def test_a_save_that_fails_keeps_the_preview_and_can_be_pressed_again(school, device):
+    page = Room.signed_in(school, device, "/groups/new/")
+    page.get_by_label("Students").fill("Ana Sample\nBen Sample")
+    sees(page, "2 students")
+    press(page, "Save the group")
+    sees(page, "give a name")
+    page.get_by_label("Group name").fill("9B")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/groups/new/", lose_the_reply, times=1)
+    press(page, "Save the group")
+    sees(page, "Aside didn’t answer")
+    sees(page, "2 students")
+    check_page(page)
+    page.context.clear_cookies(name="aside_csrf")  # as signing in again elsewhere would
+    press(page, "Save the group")
+    expect(page.get_by_role("heading", name="9B")).to_be_visible()
+    assert [group["name"] for group in school.call("GET", "groups/")["results"]] == ["9B", "Sample group"]
+
+    page.get_by_role("link", name="Add or update students").click()
+    page.get_by_label("Students").fill("Ana Sample\nCy Sample")
+    removal = page.get_by_label("Remove Ben Sample")
+    removal.check()
+    page.route("**/roster/", lambda route: route.fulfill(status=503), times=1)
+    press(page, "Save these changes")
+    sees(page, "Aside didn’t answer")
+    expect(removal).to_be_checked()
+    press(page, "Try again")
+    sees(page, "The list is up to date.")
+    expect(page.get_by_text("Ben Sample")).to_have_count(0)
