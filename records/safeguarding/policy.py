@@ -42,7 +42,8 @@ def set_policy(
         raise Invalid(message % {"least": LEAST_MINUTES, "most": MOST_MINUTES}, "escalate_minutes")
     organisation.escalate_minutes = escalate_minutes
     fields = ["safety_phrases", "unkind_phrases", "escalate_minutes"]
-    if Organisation.objects.filter(pk=organisation.pk, **model_to_dict(organisation, fields)):
+    stored = Organisation.objects.filter(pk=organisation.pk).values(*fields).get()
+    if stored == model_to_dict(organisation, fields):
         return organisation
     organisation.save(update_fields=fields)
     audit.record(actor, Action.SETTINGS)

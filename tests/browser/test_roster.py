@@ -25,7 +25,10 @@ def test_a_save_that_fails_keeps_the_preview_and_can_be_pressed_again(school, de
     page.context.clear_cookies(name="aside_csrf")  # as signing in again elsewhere would
     press(page, "Save the group")
     expect(page.get_by_role("heading", name="9B")).to_be_visible()
-    assert [group["name"] for group in school.call("GET", "groups/")["results"]] == ["9B", "Sample group"]
+    assert [group["name"] for group in school.call("GET", "groups/")["results"]] == [
+        "9B",
+        "Sample group",
+    ]
 
     page.get_by_role("link", name="Add or update students").click()
     page.get_by_label("Students").fill("Ana Sample\nCy Sample")

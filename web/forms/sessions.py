@@ -109,7 +109,10 @@ class TimingForm(WhenForm):
 
 class ScheduleForm(TimingForm):
     group = forms.ChoiceField(label=_("Group"))
-    scenario = forms.ChoiceField(label=_("Scenario"))
+    scenario = forms.ChoiceField(
+        label=_("Scenario"),
+        error_messages={"invalid_choice": _("That scenario has been deleted. Choose another.")},
+    )
     edition = _choice(_("Edition"), {"school": _("School"), "original": _("Original")})
 
     lead = forms.CharField(

@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -65,8 +64,7 @@ def reschedule(request: StaffRequest, session_id: UUID) -> HttpResponse:
     kind = TimingForm if session.continues else ScheduleForm
     form = kind(request.user, posted(request), **as_initial(session))
     form.change(session)
-    with transaction.atomic():
-        moves = submit(form, scheduling.moves, request.user, session_id) or []
+    moves = submit(form, scheduling.moves, request.user, session_id) or []
     # A series is moved only once these very times have been shown.
     times = " ".join(
         f"{slot.starts_at.timestamp():.0f}-{slot.ends_at.timestamp():.0f}"
