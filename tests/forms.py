@@ -29,7 +29,7 @@ class Form:
         """Whether a browser would refuse to send it."""
         sent = self.fields
         required = (each for each in self.controls if each.get("required") is not None)
-        return any(not any(sent.get(each.get("name"), ())) for each in required)
+        return any(not sent.get(each.get("name")) for each in required)
 
     @property
     def fields(self):
@@ -38,7 +38,7 @@ class Form:
         for control in self.controls:
             for value in _values(control):
                 fields.setdefault(control.get("name"), []).append(value)
-        return fields
+        return {name: each if len(each) > 1 else each[0] for name, each in fields.items()}
 
     def pressed(self, label=None):
         """With the button that has that label, or else the main one."""
@@ -47,7 +47,7 @@ class Form:
         else:
             button = max(self.buttons, key=lambda each: "primary" in each.classes)
         name = button.get("name")
-        return self.fields | ({name: [button.get("value", "")]} if name else {})
+        return self.fields | ({name: button.get("value", "")} if name else {})
 
 
 def _values(control):

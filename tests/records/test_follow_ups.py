@@ -16,8 +16,7 @@ def flags(teacher):
 
 def boxes(page):
     """As a browser sends them."""
-    fields = FormReader(page.text).fields
-    return {name: value.removeprefix("\n").replace("\n", "\r\n") for name, value in fields.items()}
+    return FormReader(page.text).fields
 
 
 def typed(flag, text):

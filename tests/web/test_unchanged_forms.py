@@ -36,7 +36,7 @@ ACTIONS = {
 # The edit forms that the sample school must reach, so that the test cannot pass by finding none.
 EDITS = {
     "change-name", "choose-framework", "client", "edit-framework", "edit-goal", "edit-group",
-    "edit-scenario", "follow-up", "person", "reschedule", "retention", "safeguarding", "save-note",
+    "edit-scenario", "follow-ups", "person", "reschedule", "retention", "safeguarding", "save-note",
     "set-rules", "settings", "sitting", "student",
 }  # fmt: skip
 # Routes with no page for a signed-in member of staff, or none with anything stored to edit.
