@@ -41,8 +41,9 @@ EDITS = {
 }  # fmt: skip
 # Routes with no page for a signed-in member of staff, or none with anything stored to edit.
 NO_PAGE = {
-    "choose-password", "erase", "feed", "paired", "paired-concern", "paired-concerns",
-    "paired-signal", "play", "session-notes", "setup", "sign-in-code", "sso", "sso-back", "unlock",
+    "choose-password", "erase", "feed", "link", "paired", "paired-concern", "paired-concerns",
+    "paired-signal", "play", "session-notes", "setup", "sign-in-code", "spare-codes", "sso",
+    "sso-back", "token", "unlock",
 }  # fmt: skip
 BOOKKEEPING = {"people.AuditEntry", "people.AuditLink", "sessions.Session"}
 OF_EACH_ROUTE = 3
