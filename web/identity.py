@@ -24,11 +24,24 @@ class StaffRequest(HttpRequest):
 
 
 def player(request: HttpRequest) -> Player | None:
-    return joining.identify(request.COOKIES.get(SEAT_COOKIE, ""))
+    found = joining.identify(request.COOKIES.get(SEAT_COOKIE, ""))
+    return found if found and _is_for(request, found) else None
 
 
 def paired(request: HttpRequest) -> Paired | None:
-    return pairing.identify(request.COOKIES.get(PAIR_COOKIE, ""))
+    found = pairing.identify(request.COOKIES.get(PAIR_COOKIE, ""))
+    return found if found and _is_for(request, found) else None
+
+
+def pin(actor: Watcher) -> dict[str, str]:
+    """For a screen's address. Tabs share cookies, and an old one must not speak for a new owner."""
+    if isinstance(actor, Player):
+        return {"for": str(actor.device_id)}
+    return {"for": str(actor.session_id)} if isinstance(actor, Paired) else {}
+
+
+def _is_for(request: HttpRequest, actor: Player | Paired) -> bool:
+    return request.GET.get("for") in (None, pin(actor)["for"])
 
 
 def hand_key(request: HttpRequest, response: HttpResponse, cookie: str, key: str) -> HttpResponse:

@@ -22,13 +22,14 @@ from sessions_app.concerns import care
 from web.constant_calls import ConstantCalls
 from web.live.drawing import drawn
 from web.navigation import menu_for
+from web.unindenting import Unindented
 
 
 def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
     env = Environment(
         **options,
-        extensions=["jinja2.ext.i18n", ConstantCalls],
+        extensions=["jinja2.ext.i18n", ConstantCalls, Unindented],
         trim_blocks=True,
         lstrip_blocks=True,
     )

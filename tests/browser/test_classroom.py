@@ -230,3 +230,24 @@ def test_a_students_first_load_is_under_150_kilobytes(school, device, scenario):
     sizes = [request.sizes() for request in requests]
     total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
     assert 70_000 < total < 150_000
+
+
+def test_ticked_absences_are_saved_by_start_play(school, device):
+    room = Room(school, device, start=False)
+    teacher = room.facilitator()
+    teacher.locator("#attendance").get_by_text("Student1").click()
+    for part in teacher.locator(".lobby [name=roles]").all()[:3]:
+        part.check()
+    press(teacher, "Start play")
+    expect(teacher.locator("#screen")).to_have_attribute("data-stage", "play")
+    absent = [each["name"] for each in room.call("GET", "participants/") if each["absent"]]
+    assert absent == ["Student1"]
+
+
+def test_a_student_game_masters_pass_calls_the_teacher(room):
+    first = room.call("GET", "participants/")[0]["id"]
+    room.call("PUT", f"tables/1/seats/{first}/", roles=["gm"])
+    teacher, host = room.facilitator(), room.student("romeo")
+    host.locator("#sit-out").click()
+    sees(host, "Your facilitator has been asked to help")
+    sees(teacher, "Whoever runs table 1 has passed")

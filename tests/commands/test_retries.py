@@ -1,5 +1,7 @@
 import dataclasses
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from unittest import mock
 from uuid import UUID
@@ -106,6 +108,16 @@ def test_every_command_and_every_call_that_changes_a_session_has_a_case(db, api)
     paths = api().get("/api/v1/schema/?format=json").json()["paths"]
     calls = [json.dumps(call) for path in paths.values() for call in path.values()]
     assert sum('"Idempotency-Key"' in call for call in calls) == len(tried)
+
+
+def test_tries_that_arrive_together_are_carried_out_once(lesson, teacher):
+    def attempt(_number):
+        with closing(connection):
+            return send(lesson, teacher, do="enlist", names="Gus", id="once").error
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(attempt, range(4))) == [None] * 4
+    assert lesson.session.participants.count() == 5
 
 
 def test_a_late_retry_does_not_undo_what_came_after_it(lesson, teacher):

@@ -1,5 +1,6 @@
 """The pages that hold a live screen, and the way in for a browser that has no WebSocket."""
 
+from urllib.parse import urlencode
 from uuid import UUID
 
 import msgspec
@@ -90,7 +91,7 @@ def _screen(request: HttpRequest, actor: Watcher, session_id: UUID, socket: str)
     page = "projector" if frame.layout == "projector" else "facilitator"
     context = {
         "viewer": viewer,
-        "socket": f"{socket}?{request.GET.urlencode()}",
+        "socket": f"{socket}?{urlencode(request.GET.dict() | identity.pin(actor))}",
         "session": session,
         "person": person,
         "locked": isinstance(actor, SharedScreen),

@@ -41,10 +41,17 @@ function autosave(id) {
   else mark(id, "refused");
 }
 
+// The question above a box, for when its words have to be shown without it.
+function labelOf(box) {
+  const headings = [...(box.closest("section")?.querySelectorAll("h2") ?? [])];
+  const above = headings.filter((each) => each.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return [above.pop(), box.querySelector("legend, label")].filter(Boolean).map((each) => each.textContent).join(" · ");
+}
+
 function changed(box) {
   const { answer, revision } = box.dataset;
-  kept.answers[box.id] ??= { command: JSON.parse(answer), revision: +revision };
-  kept.answers[box.id].values = read(box);
+  kept.answers[box.id] ??= { command: JSON.parse(answer), revision: +revision, label: labelOf(box) };
+  Object.assign(kept.answers[box.id], { values: read(box), why: null });
   schedule(box.id);
   keep();
 }
@@ -72,7 +79,10 @@ export function answerReplied(sent, reply) {
   }
   if (JSON.stringify(draft.values) !== JSON.stringify(values)) return schedule(id);
   mark(id, reply.error ? "refused" : "saved");
-  // A refused answer stays in its box. Only one that lost to another screen gives way on a reload.
+  // A refused answer stays in its box. One that lost to another screen gives way on a reload,
+  // so its words are kept beside it.
+  draft.why = reply.error;
+  if (reply.code === "stale") kept.refused[id] = { label: draft.label, text: values.join("\n"), why: reply.error };
   if (!reply.error || reply.code === "stale") delete kept.answers[id];
 }
 
@@ -85,6 +95,10 @@ export function catchUp(box, latest) {
   box.className = latest.className;
   box.querySelector(".care")?.replaceWith(latest.querySelector(".care").cloneNode(true));
   Object.assign(box.dataset, latest.dataset);
+}
+
+export function resendAnswers() {
+  for (const id of Object.keys(kept.answers)) schedule(id);
 }
 
 export function restoreAnswers() {
@@ -112,5 +126,3 @@ document.addEventListener("click", ({ target }) => {
   write(box, []);
   changed(box);
 });
-
-for (const id of Object.keys(kept.answers)) schedule(id);

@@ -8,12 +8,13 @@ const POLL_MS = 2000;
 const PATIENCE_MS = 6000;
 const HEARTBEAT_MS = 15000;
 const RECONNECT_MS = 4000;
+const GONE_MS = 5000;
 
 let handlers;
 let socket = null; // set only once it has delivered a frame
 let waiting = null; // the command in flight: { id, since }
 let lastHeard = performance.now();
-let stopped = false;
+let gone = false; // turned away, so it only asks now and then whether it has been let back
 let heldBack = false; // the server couldn't save the last command, so it goes again after a pause
 
 // randomUUID needs HTTPS, and a classroom's address is plain HTTP.
@@ -34,7 +35,7 @@ export function send(command, note) {
 }
 
 function openSocket() {
-  if (stopped) return;
+  if (gone) return setTimeout(openSocket, RECONNECT_MS);
   const opening = new WebSocket(location.origin.replace("http", "ws") + url);
   const giveUp = setTimeout(() => opening.close(), PATIENCE_MS);
   opening.onmessage = ({ data }) => {
@@ -57,12 +58,18 @@ function drop(dead) {
 function watch() {
   const now = performance.now();
   if (socket && waiting && now - waiting.since > PATIENCE_MS) drop(socket);
-  else if (now - lastHeard > (socket && !heldBack ? HEARTBEAT_MS : POLL_MS)) transmit(true);
+  else if (now - lastHeard > longestSilence()) transmit(true);
+}
+
+function longestSilence() {
+  if (gone) return document.hidden ? Infinity : GONE_MS;
+  return socket && !heldBack ? HEARTBEAT_MS : POLL_MS;
 }
 
 function transmit(evenIfIdle = false) {
-  if (waiting || stopped || !(kept.outbox.length || evenIfIdle)) return;
-  const command = kept.outbox[0]?.command ?? { do: "sync", id: newId() };
+  const next = gone ? null : kept.outbox[0];
+  if (waiting || !(next || evenIfIdle)) return;
+  const command = next?.command ?? { do: "sync", id: newId() };
   waiting = { id: command.id, since: performance.now() };
   const body = JSON.stringify(command, (_, value) => value?.toWellFormed?.() ?? value);
   if (socket) socket.send(body);
@@ -86,7 +93,7 @@ async function post(body, mine) {
 
 function hear(frame, whole) {
   lastHeard = performance.now();
-  stopped = frame.stage === "gone";
+  gone = frame.stage === "gone";
   handlers.onOffline(false);
   handlers.onFrame(frame, whole);
   if (frame.reply && frame.reply.id === waiting?.id) waiting = null;
@@ -94,7 +101,7 @@ function hear(frame, whole) {
     heldBack = frame.reply.code === "retry";
     handlers.onHeldBack(heldBack ? frame.reply.error : null);
   }
-  if (heldBack) return;
+  if (heldBack || (gone && frame.reply?.error)) return; // it stays in the outbox
   if (frame.reply && frame.reply.id === kept.outbox[0]?.command.id) {
     handlers.onReply(kept.outbox.shift(), frame.reply);
     keep();

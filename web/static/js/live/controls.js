@@ -4,7 +4,7 @@ import { realChance } from "./chance.js";
 import { send } from "./connection.js";
 import { clearIfUnchanged } from "./drafts.js";
 import { acting, latest } from "./seats.js";
-import { kept } from "./store.js";
+import { isMark, kept } from "./store.js";
 import { complain, fits, reassure } from "./trouble.js";
 
 // Long enough that a double tap is one press, even when the first has been answered.
@@ -23,11 +23,17 @@ function fieldValues(fields) {
   return values;
 }
 
+// In the pad's own words, which on a screen that students may see are only a number and a letter.
+function markAsShown(key) {
+  return { label: key.closest("details")?.querySelector("summary").textContent, text: key.textContent };
+}
+
 async function press(control) {
   const { send: plain, move, include, done } = control.dataset;
   const source = plain ?? move;
+  const mark = isMark({ command: JSON.parse(source) }) && markAsShown(control);
   // The same mark can rightly be made twice while offline. Anything else is a repeated press.
-  if (control.matches("button:not(.pad .keys *)") && kept.outbox.some(({ note }) => note?.source === source)) return;
+  if (!mark && control.matches("button") && kept.outbox.some(({ note }) => note?.source === source)) return;
   const fields = include ? [...document.querySelectorAll(include)] : [];
   let command = { ...JSON.parse(source), ...fieldValues(fields) };
   if ("acting" in control.dataset) command.seat = acting;
@@ -41,7 +47,8 @@ async function press(control) {
   if (!fits(command)) return;
   const typed = fields.filter((field) => field.matches("[data-draft]"));
   const fold = control.closest("[data-folds]")?.id;
-  send({ table: latest.table, ...command }, { source, fold, done, typed: typed.map((f) => [f.id, f.value]) });
+  const note = { source, fold, done, mark, at: Date.now(), typed: typed.map((f) => [f.id, f.value]) };
+  send({ table: latest.table, ...command }, note);
 }
 
 export function commandAccepted({ command, note }) {
@@ -69,4 +76,10 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("select[data-send]")) press(target);
+});
+
+// The lobby's absences are saved by a button, so leaving before that asks first.
+addEventListener("beforeunload", (event) => {
+  const ticks = [...document.querySelectorAll("#attendance input")];
+  if (ticks.some((tick) => tick.checked !== tick.defaultChecked)) event.preventDefault();
 });

@@ -1,15 +1,18 @@
 // Text typed for a move is kept in the tab until the server has it.
-import { keep, kept } from "./store.js";
+import { drafts, keep } from "./store.js";
+
+export function discardDraft(id) {
+  const field = document.getElementById(id);
+  if (field) field.value = field.defaultValue;
+  delete drafts()[id];
+}
 
 export function clearIfUnchanged(id, sentText) {
-  const field = document.getElementById(id);
-  if (field?.value !== sentText) return;
-  field.value = field.defaultValue;
-  delete kept.drafts[id];
+  if ((drafts()[id]?.text ?? document.getElementById(id)?.value) === sentText) discardDraft(id);
 }
 
 export function restoreDrafts() {
-  for (const [id, text] of Object.entries(kept.drafts)) {
+  for (const [id, { text }] of Object.entries(drafts())) {
     const field = document.getElementById(id);
     if (field && field.value !== text) field.value = text;
   }
@@ -17,7 +20,9 @@ export function restoreDrafts() {
 
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-draft]")) return;
-  kept.drafts[target.id] = target.value;
+  const label = target.labels[0] ?? document.getElementById(target.getAttribute("aria-labelledby"));
+  drafts()[target.id] = { text: target.value, label: label?.innerText };
+  if (target.value === target.defaultValue) delete drafts()[target.id];
   keep();
 });
 

@@ -1,4 +1,4 @@
-import { answerReplied, restoreAnswers } from "./answers.js";
+import { answerReplied, resendAnswers, restoreAnswers } from "./answers.js";
 import { showCare } from "./care.js";
 import { connect } from "./connection.js";
 import { commandAccepted } from "./controls.js";
@@ -7,14 +7,21 @@ import { drawRegions, resetMenus, revealNews } from "./regions.js";
 import { linesArrived, showUnsent, stageOf, talkAccepted, watchSafety } from "./safety.js";
 import { secretArrived } from "./secret.js";
 import { latest, showControls } from "./seats.js";
-import { forget } from "./store.js";
+import { forget, inherit, isMark } from "./store.js";
 import { setTimers } from "./timers.js";
 import { complain, reassure } from "./trouble.js";
+import { listUnsent, markRefused, showOffline } from "./unsent.js";
 import "./whose.js";
 
 const screen = document.getElementById("screen");
+let admitted = false;
 
 function show(frame) {
+  if (!admitted && !["waiting", "gone"].includes(frame.stage)) {
+    admitted = true;
+    inherit();
+    resendAnswers();
+  }
   const stage = stageOf(frame);
   if (screen.dataset.stage !== stage) {
     screen.dataset.stage = stage;
@@ -26,6 +33,7 @@ function show(frame) {
   showControls(frame);
   restoreDrafts();
   restoreAnswers();
+  listUnsent();
 }
 
 const first = JSON.parse(document.getElementById("first-frame").textContent);
@@ -48,6 +56,7 @@ connect({
     else if (reply.lines) linesArrived(reply.lines);
     else if (sent.command.do === "talk") talkAccepted(sent);
     else commandAccepted(sent);
+    if (reply.error && isMark(sent)) markRefused(sent, reply.error);
     if (reply.notice) reassure(reply.notice);
     if (reply.care && !sent.note.answer) showCare(reply.care, sent);
     if ((reply.error && !sent.note.quiet) || sent.note.answer) complain(reply.error);
@@ -55,9 +64,7 @@ connect({
     if (sent.command.do === "talk") showUnsent();
   },
   onHeldBack: complain,
-  onOffline(offline) {
-    document.getElementById("offline").hidden = !offline;
-  },
+  onOffline: showOffline,
 });
 
 for (const form of document.querySelectorAll("[data-forget]")) form.addEventListener("submit", forget);
