@@ -3,11 +3,15 @@ from typing import IO, Any
 
 import msgspec
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
+
+from people.models import Staff
+from people.refusals import Invalid
 
 
 class BoundedJSONParser(BaseParser):
@@ -37,13 +41,20 @@ class RosterParser(BoundedJSONParser):
 
 
 def validated(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    return _checked(serializer(data=request.data))
+    bound = serializer(data=request.data)
+    # Or the reply would be 200, and what was asked for would not have been done.
+    if request.method == "PATCH" and (unknown := sorted(set(request.data) - set(bound.fields))):
+        raise Invalid(_("“%s” can’t be changed here.") % unknown[0], unknown[0])
+    return _checked(bound, request)
 
 
 def queried(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    return _checked(serializer(data=request.query_params))
+    return _checked(serializer(data=request.query_params), request)
 
 
-def _checked(serializer: Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
+def _checked(serializer: Serializer[Any], request: Request) -> dict[str, Any]:
+    """A time that is given with no offset is the organisation's."""
+    zone = request.user.organisation.zone if isinstance(request.user, Staff) else None
+    with timezone.override(zone):
+        serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

@@ -9,6 +9,7 @@ import threading
 import webbrowser
 from concurrent.futures import Future
 from contextlib import nullcontext
+from functools import cached_property, partial
 
 import uvicorn
 from asgiref.sync import sync_to_async
@@ -18,10 +19,11 @@ from django.db import connection
 from django.urls import reverse
 
 from aside import celery_app
+from aside.clock_watch import ClockWatch
 from aside.operating import sole_use
 from aside.worker import embedded_celery
 from people.accounts import setup_key
-from sessions_app import network
+from sessions_app import network, timekeeping
 from sessions_app.actors import SYSTEM
 from sessions_app.screening import Screen
 from web.live import rooms, watching
@@ -39,7 +41,13 @@ class Server(uvicorn.Server):
     on_network = False
     watch: Future[None] | None = None
 
+    @cached_property
+    def clock(self) -> ClockWatch:
+        return ClockWatch()
+
     async def on_tick(self, counter: int) -> bool:
+        if jump := self.clock.jump():
+            rooms.in_background(partial(timekeeping.clock_jumped, *jump))
         if counter % TICKS_A_SECOND == 0 and (self.watch is None or self.watch.done()):
             self.watch = rooms.in_background(watching.catch_up)
         if counter == TICKS_A_SECOND:

@@ -180,7 +180,8 @@ CELERY_IMPORTS = [
     "records.safeguarding.escalation",
     "aside.backups",
 ]
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # due work lives in rows, so beat keeps no file
+# Due work lives in rows, so beat keeps no file.
+CELERY_BEAT_SCHEDULER = "aside.clock_watch:SteadyScheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {

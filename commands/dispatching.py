@@ -137,13 +137,14 @@ def _dispatch(actor: Actor, session_id: UUID, command: messages.Command) -> Outc
                 participant_id=command.participant,
                 for_table=command.for_table,
                 revision=command.revision,
+                asked=command.asked,
             )
             care = answers.care_for(actor, session_id, saved)
             return Outcome(made=str(saved.pk), revision=saved.revision, care=care)
 
         case messages.Observe():
             mark = observing.observe(
-                actor, session_id, command.goal, command.mark, command.id or None
+                actor, session_id, command.goal, command.mark, command.id or None, command.meeting
             )
             return Outcome(made=str(mark.pk))
         case messages.Unobserve():

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from sessions_app.attendance import Attendance
+from sessions_app.attendance import Presence
 from sessions_app.log.controls import Seconds
 
 RequestId = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
@@ -151,6 +151,7 @@ class Answer(Command):
     participant: int | None = None
     for_table: bool = False
     revision: int | None = None
+    asked: str | None = None
 
 
 class Hands(Command):
@@ -175,6 +176,7 @@ class Moment(Command):
 class Observe(Command):
     goal: UUID
     mark: str
+    meeting: UUID | None = None
 
 
 class Unobserve(Command):
@@ -210,7 +212,7 @@ class Remove(Command):
 
 class Mark(Command):
     participant: int
-    attendance: Attendance
+    attendance: Presence
 
 
 class Regroup(Command):

@@ -21,6 +21,7 @@ from people.text import clean_text
 from sessions_app import auditing, fanout
 from sessions_app.access import check_facilitator, get_session
 from sessions_app.actors import Actor, Player
+from sessions_app.meetings import running
 from sessions_app.models import Mode, Participant, Session, Table
 
 ANSWER_LIMIT = 2_000
@@ -124,7 +125,7 @@ def _save(
         raise Refused(message, "stale")
     shown = answer.last_clean if answer.caught else answer.values
     answer.values, answer.revision = values, answer.revision + 1
-    answer.saved_in = prompt.debrief.sitting
+    answer.saved_in = running.latest(session).number if prompt.debrief.sitting else 0
     concerns.screen(actor, session, answer)
     answer.last_clean = shown if answer.caught and answer.table else []
     answer.save()

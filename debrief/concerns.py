@@ -80,7 +80,7 @@ def care_for(actor: Actor, session_id: UUID, answer: Answer) -> Care | None:
 
 @transaction.atomic
 def hide_answer(actor: Actor, session_id: UUID, answer_id: UUID) -> None:
-    """Its writer keeps it, and it leaves every other screen, the reports and draft notes."""
+    """Its writer keeps it, and it leaves every other screen, the reports and notes."""
     session, answer = _get(actor, session_id, answer_id)
     if not answer.hidden:
         _set(actor, session, answer, hidden=True, caught=answer.caught)

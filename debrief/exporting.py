@@ -51,7 +51,7 @@ def request_export(
     actor: Staff, session_id: UUID, format: str, kind: str = Export.Kind.SESSION, named: bool = True
 ) -> Export:
     session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED, lock=False)
-    day = session.starts_at.astimezone(actor.organisation.zone).date()
+    day = actor.organisation.day_of(session.held_at)
     if kind == Export.Kind.TAKE_HOME:
         if format not in (Export.Format.PDF, Export.Format.DOCX) or not named:
             raise Invalid(_("Take-home sheets come as PDF or DOCX, with names."), "format")
@@ -92,7 +92,7 @@ def request_reviewed(actor: Staff, *, format: str, **filters: Any) -> Export:
     if not (count := found.count()):
         raise Invalid(_("No report matches those filters."))
     _check_count(count, Export.Kind.BUNDLE)
-    today = timezone.localdate(timezone=actor.organisation.zone)
+    today = actor.organisation.today()
     name = file_name("zip", _("submitted reports"), *_filtered_to(actor, **filters), today)
     chosen = [str(pk) for pk in found.values_list("pk", flat=True)]
     return _order(actor, format, name, kind=Export.Kind.REVIEWED, revisions=chosen)

@@ -2,12 +2,15 @@
 
 from debrief.kinds import Kind
 from debrief.models import Answer
-from sessions_app.models import Session
+from sessions_app.models import Session, Stage
 
 
 def last_tries(session: Session) -> dict[int | None, str]:
     """By this session's participant. Under None is what the whole room chose."""
-    earlier = session.group.sessions.filter(starts_at__lt=session.starts_at).exclude(ended_at=None)
+    met = session.group.meetings.held().exclude(session=None).exclude(session=session)
+    if session.stage != Stage.OPEN:
+        met = met.filter(starts_at__lte=session.held_at)
+    earlier = met.order_by("-starts_at").values("session")
     answers = Answer.objects.attributed().filter(
         prompt__kind=Kind.TRY, prompt__debrief__session=earlier[:1]
     )

@@ -56,6 +56,7 @@ class Written(NamedTuple):
     last_clean: list[str]
     asked: str
     batch: int
+    meeting: int
 
     @property
     def known(self) -> bool:
@@ -146,7 +147,7 @@ def _written(session_id: UUID) -> QuerySet[Any, Any]:
         "prompt", "id", "values", "participant", "participant__name",
         Coalesce("table__number", "participant__table__number"), "scribed", "revision", "sitting",
         ExpressionWrapper(IS_UNNAMED, BooleanField()), "hidden", "caught", "traced", "last_clean",
-        "asked", "batch",
+        "asked", "batch", "saved_in",
     )  # fmt: skip
 
 
@@ -305,4 +306,5 @@ def _answer(prompt: PromptView, row: Written) -> AnswerView:
     return AnswerView(
         row.id, row.values, text, row.participant, row.name, table, row.scribed,
         revision=row.revision, caught=row.caught, question=asked.text, asked=row.asked,
+        meeting=row.meeting,
     )  # fmt: skip

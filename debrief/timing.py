@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from debrief.models import Debrief, Phase
-from sessions_app.models import Session
+from sessions_app.meetings import running
+from sessions_app.models import Meeting, Session
 from sessions_app.models.session import STEP_OUT_MINUTES
 
 LEAST_SECONDS = 30
@@ -36,9 +37,8 @@ def move_to(session: Session, debrief: Debrief, position: int, spare: float) -> 
     _share(ahead, seconds)
     ahead[0].reached = True
     Phase.objects.bulk_update(ahead, ["seconds", "reached"])
-    if position and not session.talked:
-        session.talked = True
-        session.save(update_fields=["talked"])
+    if position:
+        Meeting.objects.filter(pk=running.latest(session).pk).update(debriefed=True)
     return ahead[0].seconds
 
 

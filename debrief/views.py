@@ -38,6 +38,7 @@ class AnswerView(Struct, frozen=True):
     caught: str = ""  # the kind of concern that it raised; only its own writer is given one
     question: str = ""  # as its writer saw it
     asked: str | None = PLAIN  # that asking's key, or None if it would point to an unnamed writer
+    meeting: int | None = None  # the number of the one that it was given at, unless it is unnamed
 
     @property
     def author(self) -> str:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief.models import Export
-from sessions_app.models import Session, Stage
+from people.models import Group
+from sessions_app.models import Meeting, Session, Stage
 
 
 def withdraw(exports: QuerySet[Export]) -> None:
@@ -24,18 +25,33 @@ def outdate(session_ids: Collection[UUID], **_signal: object) -> None:
     """Each file that may quote those sessions says why it has gone, and can be made again."""
     reported = Session.objects.filter(pk__in=session_ids, stage__in=[Stage.DEBRIEF, Stage.ENDED])
     for session in reported.select_related("group__organisation"):
-        day = session.starts_at.astimezone(session.group.organisation.zone).date()
-        in_range = Q(requested_by=session.facilitator_id, first_day__lte=day, last_day__gte=day)
-        its_group = Q(group=None) | Q(group=session.group_id)
+        days = [session.group.organisation.day_of(m.starts_at) for m in session.meetings.all()]
+        in_range = Q(first_day__lte=max(days), last_day__gte=min(days)) & _over_dates(session.group)
         zipped = Q(pk__in=_zips_of_revisions(session))
-        quoting = Export.objects.filter(Q(session=session) | in_range & its_group | zipped)
-        _delete_files(quoting.select_for_update())
-        quoting.update(
-            status=Export.Status.FAILED,
-            error=_("Some words have been hidden since this file was asked for."),
-            file="",
-            created_at=timezone.now(),  # which a worker that is still making it will notice
-        )
+        reason = _("Some words have been hidden since this file was asked for.")
+        _outdate(Q(session=session) | in_range | zipped, reason)
+
+
+def outdate_figures(meeting: Meeting) -> None:
+    its_session = Q(session=meeting.session_id, session__isnull=False)
+    reason = _("A meeting has been corrected since this file was asked for.")
+    _outdate(its_session | _over_dates(meeting.group), reason)
+
+
+def _over_dates(group: Group) -> Q:
+    theirs = Q(requested_by=group.facilitator_id, first_day__isnull=False)
+    return theirs & (Q(group=None) | Q(group=group))
+
+
+def _outdate(which: Q, reason: str) -> None:
+    exports = Export.objects.filter(which)
+    _delete_files(exports.select_for_update())
+    exports.update(
+        status=Export.Status.FAILED,
+        error=reason,
+        file="",
+        created_at=timezone.now(),  # which a worker that is still making it will notice
+    )
 
 
 def _zips_of_revisions(session: Session) -> list[UUID]:

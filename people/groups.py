@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people import audit
-from people.models import Action, Group, KeepApart, Staff, Student
+from people.models import Action, Group, KeepApart, Membership, PastMembership, Staff, Student
 from people.models.group import NAME_LIMIT, ROLE_FOR
 from people.names import read_names
 from people.refusals import Invalid, Refused
@@ -20,10 +21,19 @@ from people.text import clean_name, clean_text
 
 GROUP_LIMIT = 200
 AVOID_LIMIT = 500
+SLIP = timedelta(days=1)
 
 
 def get_group(actor: Staff, group_id: UUID) -> Group:
     return get_object_or_404(Group.objects.visible_to(actor), pk=group_id)
+
+
+def get_group_in_use(actor: Staff, group_id: UUID) -> Group:
+    """For giving it something new."""
+    group = get_group(actor, group_id)
+    if group.archived_at:
+        raise Refused(_("“%s” is archived. Restore it first.") % group, "archived", "group")
+    return group
 
 
 def read_group(actor: Staff, group_id: UUID) -> Group:
@@ -81,12 +91,16 @@ def clean_topics(typed: str) -> str:
 
 def students_of(actor: Staff) -> QuerySet[Student]:
     """Only their own, since finding a colleague's student could show who is in therapy."""
-    return Student.objects.filter(groups__in=Group.objects.visible_to(actor)).distinct()
+    mine = Group.objects.visible_to(actor)
+    now, before = (m.objects.filter(group__in=mine) for m in (Membership, PastMembership))
+    return Student.objects.filter(
+        Q(pk__in=now.values("student")) | Q(pk__in=before.values("student"))
+    )
 
 
 @transaction.atomic
 def include_student(actor: Staff, group_id: UUID, student_id: UUID) -> Student:
-    """Adds someone from another of their groups, who stays one person with one history."""
+    """Adds someone who is or was in a group of theirs, and who keeps their one history."""
     group, student = (
         get_group(actor, group_id),
         get_object_or_404(students_of(actor), pk=student_id),
@@ -114,12 +128,13 @@ def allow_together(actor: Staff, group_id: UUID, rule_id: int) -> None:
 @transaction.atomic
 def delete_group(actor: Staff, group_id: UUID) -> None:
     group = get_group(actor, group_id)
-    students = list(group.students.all())
+    students = list(group.everyone())
     audit.record_change(actor, group, (student.pk for student in students))
     try:
         group.delete()
     except ProtectedError as error:
-        raise Refused(_("This group has sessions, so it is kept."), "in_use") from error
+        message = _("This group has sessions, so it is kept. You can archive it.")
+        raise Refused(message, "in_use") from error
     for student in students:
         _forget_if_unused(student)
 
@@ -145,10 +160,27 @@ def enrol(group: Group, names: str) -> list[Student]:
 def admit(group: Group, students: list[Student]) -> None:
     check_size(group.students.count() + len(students))
     Student.objects.bulk_create(student for student in students if student._state.adding)
-    group.students.add(*students)
+    now, first_list = timezone.now(), not group.everyone().exists()
+    # Someone who is put back within a day of being removed never left.
+    slips = group.past_memberships.filter(student__in=students, left_at__gt=now - SLIP)
+    rejoin(slips)
+    group.students.add(*students, through_defaults={"joined_at": None if first_list else now})
     if students:
-        Group.objects.filter(pk=group.pk).update(listed_at=timezone.now())
+        Group.objects.filter(pk=group.pk).update(listed_at=now)
         audit.record_change(group.facilitator, group, (student.pk for student in students))
+
+
+def leave(memberships: QuerySet[Membership], when: datetime) -> None:
+    rows = memberships.values("group_id", "student_id", "joined_at")
+    PastMembership.objects.bulk_create(PastMembership(**row, left_at=when) for row in rows)
+    memberships.delete()
+
+
+def rejoin(past: QuerySet[PastMembership]) -> None:
+    """As though they had never left."""
+    rows = past.values("group_id", "student_id", "joined_at")
+    Membership.objects.bulk_create((Membership(**row) for row in rows), ignore_conflicts=True)
+    past.delete()
 
 
 def check_size(size: int) -> None:
@@ -173,7 +205,7 @@ def rename_student(
 def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
     group = get_group(actor, group_id)
     student = get_object_or_404(group.students, pk=student_id)
-    group.students.remove(student)
+    leave(group.memberships.filter(student=student), timezone.now())
     audit.record_change(actor, group, [student_id])
     group.kept_apart.filter(Q(one=student) | Q(other=student)).delete()
     _forget_if_unused(student)
@@ -181,6 +213,7 @@ def remove_student(actor: Staff, group_id: UUID, student_id: UUID) -> None:
 
 def _forget_if_unused(student: Student) -> None:
     """A student in no group would be out of everyone's sight; only their records keep one."""
-    if not (student.groups.exists() or student.concerns.exists() or student.quoted_in.exists()):
+    keeping = (student.groups, student.concerns, student.quoted_in, student.clients.filled_in())
+    if not any(each.exists() for each in keeping):
         with suppress(ProtectedError):
             student.delete()

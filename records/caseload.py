@@ -15,7 +15,7 @@ from people.models import Action, Group, Staff, Student
 from people.refusals import Invalid
 from people.text import clean_text
 from records.models import Client
-from sessions_app.models import Session
+from sessions_app.models import Attendance, Session
 from sessions_app.naming import every_name
 from sessions_app.planning import mentioned_in
 
@@ -52,7 +52,11 @@ class Reminder(NamedTuple):
 def caseload(actor: Staff) -> QuerySet[Client]:
     therapy = Group.objects.visible_to(actor).filter(kind=Group.Kind.THERAPY)
     take_on(actor, Student.objects.filter(groups__in=therapy).exclude(clients__therapist=actor))
-    return Client.objects.visible_to(actor)
+    clients = Client.objects.visible_to(actor)
+    back = clients.filter(discharged_at__isnull=False, student__groups__in=therapy)
+    if back.exists():  # being put in a therapy group again takes them back on
+        back.update(discharged_at=None)
+    return clients
 
 
 def take_on(therapist: Staff, students: Iterable[Student]) -> None:
@@ -106,7 +110,7 @@ def add_client(actor: Staff, *, name: str) -> Client:
 def one_to_one(actor: Staff, client_id: UUID) -> Group:
     """The therapy group that has just this client in it, made if need be."""
     student = get_client(actor, client_id).student
-    therapy = Group.objects.visible_to(actor).filter(kind=Group.Kind.THERAPY)
+    therapy = Group.objects.visible_to(actor).in_use().filter(kind=Group.Kind.THERAPY)
     alone = therapy.annotate(size=Count("students")).filter(size=1)
     if found := alone.filter(pk__in=student.groups.values("pk")).first():
         return found
@@ -118,10 +122,11 @@ def one_to_one(actor: Staff, client_id: UUID) -> Group:
 def peers_of(client: Client) -> Peers:
     student = client.student
     theirs = Group.objects.filter(
-        Q(pk__in=student.groups.values("pk")) | Q(pk__in=client.visits.values("sitting__group")),
+        Q(pk__in=student.groups.values("pk"))
+        | Q(pk__in=student.attendance.values("meeting__group")),
         kind=Group.Kind.THERAPY,
     )
-    past = Client.objects.filter(visits__sitting__group__in=theirs).values("student")
+    past = Attendance.objects.filter(meeting__group__in=theirs).values("student")
     listed = Student.objects.filter(groups__in=theirs).values("pk")
     together = Student.objects.filter(Q(pk__in=listed) | Q(pk__in=past))
     names = every_name(together.exclude(pk=student.pk))

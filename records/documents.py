@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from datetime import date, datetime
+from datetime import date
 from uuid import UUID
 
-from django.db.models import Count, Q
+from django.db.models.functions import Coalesce
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from msgspec import Struct
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from debrief.reports.document import (
     Block,
+    Cell,
     Document,
     Figure,
     Figures,
@@ -24,12 +25,12 @@ from debrief.reports.document import (
 )
 from people import audit
 from people.models import Action, Staff
-from records import drafting, measures, visits
+from records import drafting, measures, signed, visits
 from records.caseload import get_client, peers_of
 from records.drafting import Section
 from records.graphing import graph
 from records.measures import Result
-from records.models import Client, Measure, Note, Visit
+from records.models import Measure, Note, Visit
 from records.progress import Course, Point, courses, summary
 from sessions_app.calendar import whole_days
 
@@ -51,19 +52,9 @@ class GoalProgress(Struct):
 
 def note_sections(note: Note) -> list[Section]:
     """The note, then its signature and addenda."""
-    zone = note.visit.client.therapist.organisation.zone
-
-    def by(author: Staff, moment: datetime) -> str:
-        return f"{author}, {date_format(moment.astimezone(zone), 'j F Y, H:i')}"
-
-    signature = _("Draft. Not signed.")
-    if note.signed_by and note.signed_at:
-        signature = _("Signed: %s") % by(note.signed_by, note.signed_at)
-    addenda = [
-        Section(_("Addendum: %s") % by(each.author, each.created_at), [each.text])
-        for each in note.addenda.select_related("author")
-    ]
-    return [*drafting.sections(note), Section("", [signature]), *addenda]
+    if note.signed_at:
+        return signed.sections(note)
+    return [*drafting.sections(note), Section("", [_("Draft. Not signed.")])]
 
 
 def note_text(note: Note) -> str:
@@ -79,7 +70,11 @@ def note_document(note: Note) -> Document:
         blocks += [Heading(heading, 2)] if heading else []
         blocks += [Text(line, "" if heading else "lead") for line in lines]
     kind = _("Session note (%s)") % note.get_format_display()
-    return _about(note.visit.client, kind, "", note.visit.starts_at.date(), blocks)
+    about = signed.signature_of(note)
+    byline = f"{about.therapist}, {about.organisation}"
+    return Document(
+        kind, about.client, byline, about.therapist, about.day, _footer(), blocks, [], None
+    )
 
 
 def progress_document(actor: Staff, client_id: UUID, first: date, last: date) -> Document:
@@ -110,7 +105,10 @@ def progress_document(actor: Staff, client_id: UUID, first: date, last: date) ->
         )
         for course in found
     ]
-    return _about(client, _("Progress report"), days, last, blocks, data)
+    kind, byline = _("Progress report"), f"{days} · {actor}, {actor.organisation}"
+    return Document(
+        kind, client.student.name, byline, actor.name, last, _footer(), blocks, [], data
+    )
 
 
 def goal_blocks(course: Course, mask: Callable[[str], str] = str) -> Iterator[Block]:
@@ -154,16 +152,16 @@ def service_log(actor: Staff, client_id: UUID | None, first: date, last: date) -
     held = _visits(actor, client_id, first, last)
     students = (visit.client.student_id for visit in held)
     audit.record(actor, Action.CLIENT_EXPORT, client_id, students, sealed=True)
-    rows = [
+    rows: list[dict[str, Cell]] = [
         {
             "client": visit.client.student.name,
             "student_id": visit.client.student.external_id,
-            "date": f"{visit.starts_at.astimezone(actor.organisation.zone):%Y-%m-%d}",
-            "start": f"{visit.starts_at.astimezone(actor.organisation.zone):%H:%M}",
+            "date": f"{actor.organisation.local(visit.starts_at):%Y-%m-%d}",
+            "start": f"{actor.organisation.local(visit.starts_at):%H:%M}",
             "minutes": visit.minutes,
             "attendance": "present" if visit.minutes else "absent",
-            "group_size": visit.size,  # type: ignore[attr-defined]
-            "provider": (visit.sitting.held_by or actor).name,
+            "group_size": visit.meeting.size,
+            "provider": visit.meeting.held_by.name,
             "note": "" if not visit.minutes else "signed" if visit.note.signed_at else "unsigned",
         }
         for visit in held
@@ -174,13 +172,12 @@ def service_log(actor: Staff, client_id: UUID | None, first: date, last: date) -
 
 def _visits(actor: Staff, client_id: UUID | None, first: date, last: date) -> list[Visit]:
     visits.catch_up(actor)
-    held = Visit.objects.filter(client__therapist=actor, sitting__ended=True)
+    held = Visit.objects.held().filter(client__therapist=actor)
     if client_id:
         held = held.filter(client=get_client(actor, client_id))
-    held = held.filter(sitting__starts_at__range=whole_days(actor, first, last))
-    size = Count("sitting__visits", filter=Q(sitting__visits__minutes__gt=0))
-    ordered = held.annotate(size=size).order_by("sitting__starts_at", "client")
-    return list(ordered.select_related("client__student", "note", "sitting__held_by"))
+    began = Coalesce("attendance__starts_at", "attendance__meeting__starts_at")
+    held = held.alias(began=began).filter(began__range=whole_days(actor, first, last))
+    return list(held.in_full().select_related("attendance__meeting__held_by"))
 
 
 def _measured(course: Course, point: Point, mask: Callable[[str], str]) -> Measured:
@@ -202,16 +199,6 @@ def _totals(course: Course) -> Iterator[tuple[str, str]]:
             share = measures.shown(Measure.TRIALS, 100 * count / trials)
             facts = {"count": count, "trials": trials, "share": share}
             yield label, _("%(count)d of %(trials)d trials (%(share)s)") % facts
-
-
-def _about(
-    client: Client, kind: str, days: str, day: date, blocks: list[Block], data: object = None
-) -> Document:
-    therapist = client.therapist
-    byline = " · ".join(filter(None, [days, f"{therapist}, {therapist.organisation}"]))
-    return Document(
-        kind, client.student.name, byline, therapist.name, day, _footer(), blocks, [], data
-    )
 
 
 def _footer() -> str:

@@ -1,8 +1,8 @@
 """Lays out a note: Aside's facts and the therapist's words, with every other member as “a peer”."""
 
 from typing import NamedTuple
+from uuid import UUID
 
-import msgspec
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -20,6 +20,12 @@ from records.progress import goals_of, point_at
 class Section(NamedTuple):
     heading: str
     lines: list[str]
+
+
+class Quoted(NamedTuple):
+    answer: UUID
+    line: str
+    next_step: bool
 
 
 LAYOUTS = {
@@ -50,20 +56,16 @@ LAYOUTS = {
 
 
 def sections(note: Note) -> list[Section]:
-    """The first has no heading: it says who, when and for how long."""
-    if note.signed:
-        return msgspec.convert(note.signed, list[Section])
+    """As a draft stands. The first has no heading: it says who, when and for how long."""
     visit = note.visit
-    peers, (attendance, *data) = peers_of(visit.client), facts(visit)
-    goals = [point.terms for goal in goals_of(visit.client) if (point := point_at(goal, visit))]
-    answers, next_step = _own_answers(visit)
-    filled = {
-        "shared": [visit.sitting.shared],
-        "answers": answers,
-        "next_step": next_step,
+    (attendance, *data), quoted = facts(visit), quoted_answers(visit)
+    parts = {
+        "shared": [peers_of(visit.client).mask(visit.meeting.summary)],
+        "answers": [each.line for each in quoted if not each.next_step],
+        "next_step": [each.line for each in quoted if each.next_step],
+        "data": data,
+        "goals": _goals(visit),
     }
-    parts = {name: [*map(peers.mask, lines)] for name, lines in filled.items()} | {"data": data}
-    parts["goals"] = [": ".join(map(peers.mask_goal, (t.label, t.wording))) for t in goals]
     # These are left as typed: a name in them is put to the therapist before signing.
     parts |= {"observed": [note.observed], "assessment": [note.assessment], "plan": [note.plan]}
     return [
@@ -75,18 +77,14 @@ def sections(note: Note) -> list[Section]:
     ]
 
 
+def facts_in(note: Note) -> list[str]:
+    """The lines that Aside fills in from records that can be corrected."""
+    return facts(note.visit) + (_goals(note.visit) if note.format == Note.Format.GIRP else [])
+
+
 def facts(visit: Visit) -> list[str]:
     """Their attendance, and then a line for each goal."""
-    start = visit.starts_at.astimezone(visit.client.therapist.organisation.zone)
-    size = visit.sitting.visits.filter(minutes__gt=0).count()
-    attended = _("%(day)s, %(start)s to %(end)s (%(minutes)d min), %(setting)s.") % {
-        "day": date_format(start, "j F Y"),
-        "start": date_format(start, "H:i"),
-        "end": date_format(visit.ends_at.astimezone(start.tzinfo), "H:i"),
-        "minutes": visit.minutes,
-        "setting": setting(size),
-    }
-    lines, mask = [attended if visit.minutes else _("Absent.")], peers_of(visit.client).mask_goal
+    lines, mask = [_attendance(visit)], peers_of(visit.client).mask_goal
     for goal in goals_of(visit.client):
         if point := point_at(goal, visit):
             found = measures.describe(goal.measure, point.terms, point.result)
@@ -94,24 +92,46 @@ def facts(visit: Visit) -> list[str]:
     return lines
 
 
+def _attendance(visit: Visit) -> str:
+    local, ends_at = visit.client.therapist.organisation.local, visit.attendance.ends_at
+    if visit.meeting.voided_at:
+        return _("This meeting was voided, and counts in no totals.")
+    if ends_at is None:
+        return _("Absent.")
+    return _("%(day)s, %(start)s to %(end)s (%(minutes)d min), %(setting)s.") % {
+        "day": date_format(local(visit.starts_at), "j F Y"),
+        "start": date_format(local(visit.starts_at), "H:i"),
+        "end": date_format(local(ends_at), "H:i"),
+        "minutes": visit.minutes,
+        "setting": setting(visit.meeting.size),
+    }
+
+
+def _goals(visit: Visit) -> list[str]:
+    mask = peers_of(visit.client).mask_goal
+    points = (point_at(goal, visit) for goal in goals_of(visit.client))
+    return [f"{mask(p.terms.label)}: {mask(p.terms.wording)}" for p in points if p]
+
+
 def setting(size: int) -> str:
     return _("group of %d") % size if size > 1 else _("one-to-one")
 
 
-def _own_answers(visit: Visit) -> tuple[list[str], list[str]]:
+def quoted_answers(visit: Visit) -> list[Quoted]:
     """Never an unnamed or hidden answer, nor a table's."""
     own = Answer.objects.attributed().filter(
-        prompt__debrief__session__sittings=visit.sitting,
+        prompt__debrief__session__meetings=visit.meeting,
         participant__student=visit.client.student,
-        saved_in=visit.sitting.number,
+        saved_in=visit.meeting.number,
     )
-    answers, next_step = [], []
+    found, mask = [], peers_of(visit.client).mask
     for answer, question in with_questions(own.order_by("prompt", "scribed", "asked")):
         prompt = answer.prompt
         text = " ".join(kinds.as_text(prompt.kind, prompt.choices, answer.values).split())
         if text and prompt.kind == Kind.TRY:
-            next_step.append(_("Chose to try: “%s”") % text)
+            found.append(Quoted(answer.pk, mask(_("Chose to try: “%s”") % text), True))
         elif text:
             said = _("%s of 5.") % text if prompt.kind in kinds.SCALES else f"“{text}”"
-            answers.append(f"{question} {said}{_(' (scribed)') if answer.scribed else ''}")
-    return answers, next_step
+            line = f"{question} {said}{_(' (scribed)') if answer.scribed else ''}"
+            found.append(Quoted(answer.pk, mask(line), False))
+    return found

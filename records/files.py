@@ -9,7 +9,7 @@ from django.http import Http404
 from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
 from people.models import Action, Staff
-from records import documents
+from records import documents, signed
 from records.caseload import record
 from records.notes import get_note
 
@@ -23,8 +23,8 @@ def note_file(actor: Staff, note_id: UUID, format: str) -> Made:
     note = get_note(actor, note_id)
     _check(format, "txt", "pdf", "docx")
     record(actor, Action.CLIENT_EXPORT, note.visit.client, note.pk)
-    day = note.visit.starts_at.astimezone(actor.organisation.zone).date()
-    name = file_name(format, day, "note", note.visit.client.student.name)
+    about = signed.signature_of(note)
+    name = file_name(format, about.day, "note", about.client)
     if format == "txt":
         return Made(name, documents.note_text(note).encode())
     return Made(name, RENDERERS[format](documents.note_document(note)))

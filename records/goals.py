@@ -9,21 +9,31 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet, TextChoices
 from django.forms.models import model_to_dict
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_name, clean_text
+from records import signed
 from records.caseload import get_client, record
-from records.measures import RANGES
-from records.models import Client, Goal, Measure, Observation, Terms
+from records.measures import PROMPTED, RANGES, labels, lettered
+from records.models import Client, Goal, Measure, Note, Observation, Terms
+from sessions_app import fanout
+from sessions_app.models import UNDER_WAY, Session
 from sessions_app.planning import check_year
 
 OPEN_GOALS, WORDING_LIMIT, MOST_LEVELS, MOST_RUNNING, MOST_COUNT = 12, 1_000, 8, 20, 200
+
+
+class Applies(TextChoices):
+    FROM_NOW = "from_now", gettext_lazy("From now on")
+    SINCE_EDIT = "since_edit", gettext_lazy("Since it was last edited: that edit was a mistake")
+    ALWAYS = "always", gettext_lazy("To every session: it was typed in wrongly")
 
 
 @cache
@@ -52,41 +62,95 @@ def add_goal(actor: Staff, client_id: UUID, *, measure: str, **terms: Any) -> Go
     last = goals.aggregate(last=Max("number"))["last"] or 0
     checked.goal = goals.create(number=last + 1, measure=measure)
     checked.save()
+    _redraw_pads(checked.goal)
     return checked.goal
 
 
 @transaction.atomic
-def edit_goal(actor: Staff, goal_id: UUID, *, measure: str, **terms: Any) -> Goal:
-    """The new terms hold from now on. What was recorded keeps the terms that it had."""
+def edit_goal(
+    actor: Staff, goal_id: UUID, *, measure: str, applies: str = Applies.FROM_NOW, **terms: Any
+) -> Goal:
+    """What was recorded keeps the terms that it had, unless those were a mistake."""
     goal, checked = get_goal(actor, goal_id, Action.CLIENT_CHANGE), _checked(measure, **terms)
-    if (measure, as_fields(checked)) == (goal.measure, as_fields(goal.terms)):
-        return goal
-    if not Observation.objects.filter(terms__goal=goal).exists():
-        goal.versions.all().delete()
-    elif measure != goal.measure:
+    if applies not in Applies.values:
+        raise Invalid(_("Choose which sessions this is for."), "applies")
+    marked, versions = marks_of(goal).exists(), [*goal.versions.all()]
+    if marked and measure != goal.measure:
         message = _("This goal has data, so its measure is fixed. Close it, and add a new one.")
         raise Invalid(message, "measure")
+    replaced = versions if applies == Applies.ALWAYS or not marked else versions[-1:]
+    if measure == goal.measure and all(as_fields(each) == as_fields(checked) for each in replaced):
+        return goal
+    goal.lettered = lettered(goal) if measure == goal.measure else []
     goal.measure, checked.goal = measure, goal
-    goal.save()
-    checked.save()
+    with signed.correcting(actor, _notes_of(goal)):
+        goal.save()
+        checked.save()
+        if applies != Applies.FROM_NOW or not marked:
+            _replace(replaced, checked)
+    if applies != Applies.FROM_NOW:
+        record(actor, Action.GOAL_CORRECT, goal.client, goal.pk)
+    _redraw_pads(goal)
     return get_goal(actor, goal_id)
+
+
+@transaction.atomic
+def delete_goal(actor: Staff, goal_id: UUID, *, with_marks: bool = False) -> Client:
+    """For one that was added by mistake. One that is finished with is closed instead."""
+    goal = get_goal(actor, goal_id)
+    if marks_of(goal).exists() and not with_marks:
+        message = _("This goal has marks, which would be deleted with it. Say so, or close it.")
+        raise Refused(message, "has_marks")
+    record(actor, Action.GOAL_DELETE, goal.client, goal.pk)
+    with signed.correcting(actor, _notes_of(goal)):
+        marks_of(goal).delete()
+        goal.delete()
+    _redraw_pads(goal)
+    return goal.client
+
+
+def marks_of(goal: Goal) -> QuerySet[Observation]:
+    return Observation.objects.filter(terms__goal=goal)
 
 
 def set_closed(actor: Staff, goal_id: UUID, closed: bool) -> Goal:
     goal = get_goal(actor, goal_id, Action.CLIENT_CHANGE)
     goal.closed_at = (goal.closed_at or timezone.now()) if closed else None
     goal.save()
+    _redraw_pads(goal)
     return goal
 
 
-def next_report(client: Client) -> date | None:
+def next_report(client: Client, today: date) -> date | None:
     open_goals = (goal for goal in client.goals.all() if not goal.closed_at)
     days = (date.fromisoformat(day) for goal in open_goals for day in goal.terms.report_dates)
-    return min((day for day in days if day >= timezone.localdate()), default=None)
+    return min((day for day in days if day >= today), default=None)
 
 
 def as_fields(terms: Terms) -> dict[str, Any]:
     return model_to_dict(terms, exclude=["id", "goal", "created_at"])
+
+
+def _replace(mistaken: list[Terms], right: Terms) -> None:
+    marks = Observation.objects.filter(terms__in=mistaken)
+    if lost := marks.exclude(mark__in=labels(right.goal.measure, right)).first():
+        message = _("There are marks at the level “%s”, so keep it, or correct those first.")
+        raise Invalid(message % lost.mark.removeprefix(PROMPTED), "prompt_levels")
+    marks.update(terms=right)
+    Terms.objects.filter(pk=right.pk).update(created_at=mistaken[0].created_at)
+    Terms.objects.filter(pk__in=[each.pk for each in mistaken]).delete()
+
+
+def _notes_of(goal: Goal) -> QuerySet[Note]:
+    return Note.objects.filter(visit__client=goal.client_id)
+
+
+def _redraw_pads(goal: Goal) -> None:
+    theirs = Session.objects.filter(
+        stage__in=UNDER_WAY, participants__student=goal.client.student_id
+    )
+    for session_id in theirs.values_list("pk", flat=True):
+        fanout.announce(session_id, answers=True)
 
 
 def _checked(

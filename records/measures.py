@@ -11,9 +11,10 @@ from django.utils.translation import ngettext
 from msgspec import Struct
 
 from people.refusals import Invalid
-from records.models import Measure, Terms
+from people.rounding import rounded
+from records.models import Goal, Measure, Terms
 
-PROMPTED = "prompted:"
+PROMPTED, MOST_PLACES = "prompted:", 3
 PASSED, NO_OPPORTUNITY = "passed", "no_opportunity"
 RANGES: dict[str, range] = {Measure.RATING: range(1, 6), Measure.SCALING: range(-2, 3)}
 
@@ -40,21 +41,41 @@ class Result(Struct, frozen=True):
     no_opportunity: bool = False
 
 
-def options(measure: str, terms: Terms) -> list[Option]:
+def options(goal: Goal, terms: Terms) -> list[Option]:
+    """A mark keeps its letter through any edit, so a printed key or an offline pad stays true."""
+    order = lettered(goal)
+    return [
+        Option(mark, label, _letter(order.index(mark)))
+        for mark, label in labels(goal.measure, terms).items()
+    ]
+
+
+def lettered(goal: Goal) -> list[str]:
+    """Every mark that the goal has had, in the order of their letters."""
+    newest_first = [*goal.versions.all()][::-1]
+    marks = (mark for terms in newest_first for mark in labels(goal.measure, terms))
+    return list(dict.fromkeys([*goal.lettered, *marks]))
+
+
+def _letter(index: int) -> str:
+    times, place = divmod(index, len(ascii_uppercase))
+    return ascii_uppercase[place] * (times + 1)
+
+
+def labels(measure: str, terms: Terms) -> dict[str, str]:
+    """What may be recorded, and what each mark is called."""
     if measure == Measure.TRIALS:
         prompted = {PROMPTED + level: level for level in terms.prompt_levels}
-        labels = {"independent": _("Independent"), **prompted, "missed": _("Not yet")}
+        scored = {"independent": _("Independent"), **prompted, "missed": _("Not yet")}
     elif measure == Measure.COUNT:
-        labels = {"1": _("It happened"), "0": _("It didn’t happen")}
+        scored = {"1": _("It happened"), "0": _("It didn’t happen")}
     else:
-        labels = {str(value): shown(measure, value) for value in RANGES[measure]}
-    labels |= {PASSED: _("Passed"), NO_OPPORTUNITY: _("No opportunity")}
-    pairs = zip(labels.items(), ascii_uppercase, strict=False)
-    return [Option(mark, label, letter) for (mark, label), letter in pairs]
+        scored = {str(value): shown(measure, value) for value in RANGES[measure]}
+    return scored | {PASSED: _("Passed"), NO_OPPORTUNITY: _("No opportunity")}
 
 
-def mark_named(measure: str, terms: Terms, name: str) -> str:
-    known = options(measure, terms)
+def mark_named(goal: Goal, terms: Terms, name: str) -> str:
+    known = options(goal, terms)
     for option in known:
         if name in (option.mark, option.letter):
             return option.mark
@@ -80,11 +101,14 @@ def result(measure: str, terms: Terms, marks: Sequence[str]) -> Result:
     )
 
 
-def shown(measure: str, value: float) -> str:
-    if measure == Measure.TRIALS:
-        return f"{int(value + 0.5)}%"
-    signed = measure == Measure.SCALING and value
-    return f"{round(value, 1):{'+' if signed else ''}g}".replace("-", "−")
+def shown(measure: str, value: float, target: float | None = None) -> str:
+    """With more places if it would otherwise be rounded onto a target that it isn't on."""
+    places = 0 if measure == Measure.TRIALS else 1
+    while places < MOST_PLACES and value != target == rounded(value, places):
+        places += 1
+    sign = "+" if measure == Measure.SCALING and value else ""
+    number = f"{rounded(value, places):{sign}g}".replace("-", "−")
+    return f"{number}%" if measure == Measure.TRIALS else number
 
 
 def target_score(terms: Terms) -> float:
@@ -115,7 +139,7 @@ def describe(measure: str, terms: Terms, found: Result) -> str:
             if found.no_opportunity
             else _("not recorded")
         )
-    score = shown(measure, found.score)
+    score = shown(measure, found.score, target_score(terms))
     if measure == Measure.TRIALS:
         counts = {"independent": found.independent, "trials": found.trials, "score": score}
         lead = [_("independent in %(independent)d of %(trials)d (%(score)s)") % counts]

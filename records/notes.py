@@ -4,20 +4,18 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text, printable
-from records import drafting, visits
+from records import signed, visits
 from records.caseload import peers_of, record
-from records.models import Addendum, Note, Sitting
+from records.models import Addendum, Note
 from records.models.note import NoteQuerySet
+from sessions_app.models import Meeting
 
 TEXT_LIMIT = 10_000
 TYPED = ("observed", "assessment", "plan")
@@ -28,12 +26,12 @@ def notes_of(actor: Staff) -> NoteQuerySet:
     return Note.objects.visible_to(actor)
 
 
-def unsigned(actor: Staff) -> QuerySet[Note]:
+def unsigned(actor: Staff) -> NoteQuerySet:
     return notes_of(actor).unsigned()
 
 
 def get_note(actor: Staff, note_id: UUID, *, lock: bool = False) -> Note:
-    notes = Note.objects.visible_to(actor)
+    notes = notes_of(actor)
     note = get_object_or_404(notes.select_for_update(of=["self"]) if lock else notes, pk=note_id)
     record(actor, Action.NOTE_CHANGE if lock else Action.NOTE_READ, note.visit.client, note.pk)
     return note
@@ -54,7 +52,7 @@ def save_draft(
     shared_was: str | None = None,
     **typed: str,
 ) -> Note:
-    """`shared` goes in every unsigned note of the sitting.
+    """`shared` goes in every unsigned note of the meeting.
 
     `revision` and `shared_was` are what the writer last saw. Anything newer is kept.
     """
@@ -64,9 +62,8 @@ def save_draft(
     wanted = {name: clean_text(typed[name], TEXT_LIMIT, name) for name in TYPED if name in typed}
     wanted["format"] = format or note.format
     if shared is not None:
-        sittings = Sitting.objects.select_for_update()
-        note.visit.sitting = sittings.get(pk=note.visit.sitting_id)
-        _save_shared(note.visit.sitting, shared, shared_was)
+        note.visit.meeting.refresh_from_db(from_queryset=Meeting.objects.select_for_update())
+        _save_shared(note.visit.meeting, shared, shared_was)
     if all(getattr(note, name) == value for name, value in wanted.items()):
         return note
     if revision not in (None, note.revision):
@@ -87,15 +84,17 @@ def replace_names(actor: Staff, note_id: UUID) -> Note:
 def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Note:
     """`not_names` are words that were caught, and that the therapist says name no other member."""
     note = _draft(actor, note_id)
+    if note.visit.meeting.is_running:
+        raise Refused(_("This session has been resumed. Sign once it has ended."), "running")
+    if note.visit.meeting.voided_at:
+        raise Refused(_("This meeting is voided. Restore it to sign its notes."), "voided")
     if not note.assessment:
         raise Invalid(_("Write your assessment before you sign."), "assessment")
     _refuse_names(set(names_to_remove(note)) - set(not_names))
-    if unclear := peers_of(note.visit.client).unclear_in(note.visit.sitting.shared):
+    if unclear := peers_of(note.visit.client).unclear_in(note.visit.meeting.summary):
         message = _("“%s” could be more than one member. Write the full name in this paragraph.")
         raise Refused(message % unclear[0], "names", "shared")
-    note.signed = msgspec.to_builtins(drafting.sections(note))
-    note.signed_at, note.signed_by = timezone.now(), actor
-    note.save()
+    signed.seal(actor, note)
     record(actor, Action.NOTE_SIGN, note.visit.client, note.pk)
     return note
 
@@ -110,17 +109,17 @@ def add_addendum(
         raise Invalid(_("Write the correction."), "text")
     _refuse_names(set(peers_of(note.visit.client).named_in(text)) - set(not_names))
     record(actor, Action.NOTE_CHANGE, note.visit.client, note.pk)
-    return note.addenda.create(author=actor, text=text)
+    return signed.add_addendum(actor, note, text)
 
 
-def _save_shared(sitting: Sitting, typed: str, was: str | None) -> None:
+def _save_shared(meeting: Meeting, typed: str, was: str | None) -> None:
     text = clean_text(typed, TEXT_LIMIT, "shared")
-    was = sitting.shared if was is None else printable(was).strip()
-    if text not in (was, sitting.shared):
-        if was != sitting.shared:
+    was = meeting.summary if was is None else printable(was).strip()
+    if text not in (was, meeting.summary):
+        if was != meeting.summary:
             raise _stale()
-        sitting.shared = text
-        sitting.save(update_fields=["shared"])
+        meeting.summary = text
+        meeting.save(update_fields=["summary"])
 
 
 def _stale() -> Refused:

@@ -37,7 +37,7 @@ def goals_of(client: Client) -> QuerySet[Goal]:
 
 
 def visits_of(client: Client) -> QuerySet[Visit]:
-    held = client.visits.filter(sitting__ended=True).select_related("sitting", "note")
+    held = client.visits.held().select_related("attendance__meeting", "note")
     return held.prefetch_related("observations")
 
 
@@ -45,11 +45,11 @@ def point_at(goal: Goal, visit: Visit) -> Point | None:
     """None if the goal was not being worked on then."""
     versions = {terms.pk: terms for terms in goal.versions.all()}
     marks = [each for each in visit.observations.all() if each.terms_id in versions]
-    when = visit.sitting.starts_at
+    when = visit.meeting.starts_at
     if not (marks or goal.created_at <= when <= (goal.closed_at or when)):
         return None
     terms = versions[marks[0].terms_id] if marks else goal.terms_at(when)
-    day = when.astimezone(visit.client.therapist.organisation.zone).date()
+    day = visit.client.therapist.organisation.day_of(visit.starts_at)
     # Marks for someone who was absent must have been meant for someone else.
     found = measures.result(goal.measure, terms, [each.mark for each in marks if visit.minutes])
     return Point(day, not visit.minutes, terms, found)
@@ -62,7 +62,7 @@ def courses(client: Client, first: date = date.min, last: date = date.max) -> li
     for goal in goals_of(client):
         so_far = [p for visit in visits if (p := point_at(goal, visit)) and p.day <= last]
         points = [point for point in so_far if point.day >= first]
-        if points or not goal.closed_at:
+        if points or (goal.created_at <= end and not goal.closed_at):
             found.append(Course(goal, goal.terms_at(end), points, _met(so_far)))
     return found
 

@@ -5,23 +5,38 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet, UUIDField
+from django.dispatch import Signal
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.models import Staff
 from people.prepared import prepared
 from people.refusals import Refused
-from sessions_app.actors import Actor, Paired, Player, SharedScreen
+from sessions_app.actors import Actor, Paired, Player, SharedScreen, System
 from sessions_app.log.snapshot import Snapshot
-from sessions_app.models import Session, Stage
+from sessions_app.models import UNDER_WAY, Session, Stage
+from sessions_app.models.session import unbelievable
+
+time_in_doubt = Signal()  # with `session_id`, before anyone is given a session that may be over
 
 
 def get_session(actor: Actor, session_id: UUID, *, lock: bool = False) -> Session:
+    """Someone who locks it is about to change it, which shows that the group is still there."""
     sessions = Session.objects.visible_to(actor).select_related("group__organisation")
     if lock:
         sessions = sessions.select_for_update(of=["self"])
-    return get_object_or_404(sessions, pk=session_id)
+    session, now = get_object_or_404(sessions, pk=session_id), timezone.now()
+    if isinstance(actor, System) or session.stage not in UNDER_WAY:
+        return session
+    if session.active_at and unbelievable(session.active_at, now):
+        time_in_doubt.send(Session, session_id=session_id)
+        session = get_object_or_404(sessions, pk=session_id)
+    if lock and session.stage in UNDER_WAY:
+        session.active_at = now
+        session.save(update_fields=["active_at"])
+    return session
 
 
 @prepared(UUIDField)

@@ -1,13 +1,16 @@
 """Who is on a session's list, and who is here."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
 
+import msgspec
 from django.db import transaction
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from msgspec import Struct
 
 from people.groups import enrol
 from people.models import Action, Student
@@ -15,11 +18,26 @@ from people.names import screen_names
 from sessions_app import auditing, codes, tabling
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
-from sessions_app.log import history, store
+from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import LIVE, Device, Participant, Session, Stage
+from sessions_app.log.snapshot import TableRef
+from sessions_app.meetings import running
+from sessions_app.models import LIVE, Attendance, Device, Participant, Seat, Session, Stage
+from sessions_app.seating import can_be_given
 
-Attendance = Literal["here", "absent", "left"]
+Presence = Literal["here", "absent", "left"]
+# Here, this soon after Absent, takes it back: they lose no minutes.
+SLIP = timedelta(minutes=2)
+
+
+class Place(Struct):
+    """What someone had when they were marked absent or gone, so that it can be given back."""
+
+    since: datetime
+    table: int
+    roles: list[str]
+    arrived_at: datetime | None
+    stand_in: list[int]  # whoever was made host in their place
 
 
 def roll_call(actor: Actor, session_id: UUID) -> list[Participant]:
@@ -54,37 +72,78 @@ def add_latecomers(actor: Actor, session_id: UUID, *, names: str) -> None:
 
 
 @transaction.atomic
-def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Attendance) -> None:
-    """Someone who has left keeps their place in the report. Someone absent was never there."""
+def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Presence) -> None:
+    """Someone who has left keeps their minutes. Someone absent was never at today's meeting."""
     session = run_session(actor, session_id, *LIVE)
     person = get_object_or_404(session.participants, pk=participant_id)
     auditing.record_change(actor, session)
-    table = person.table
     if attendance == "here":
         arrive(actor, session, person)
     else:
-        earlier = history.sittings(store.tables_of(session)[0])
-        if attendance == "absent" and earlier:  # only from today's: the earlier day's stands
-            person.left_at = person.left_at or earlier[-1][1]
-        elif attendance == "absent" or session.stage == Stage.OPEN:
-            person.end_spell()
-            person.absent, person.table, person.arrived_at, person.left_at = True, None, None, None
-            person.seats.all().delete()
-        elif person.is_here:
-            person.left_at = timezone.now()
-        person.stepped_out = False
-        person.save()
-        person.devices.exclude(status=Device.Status.LAPSED).update(status=Device.Status.REMOVED)
-        tabling.hand_on_host(session, table)
+        _depart(session, person, absent=attendance == "absent" or session.stage == Stage.OPEN)
     store.append_to_all(session, actor, SeatsChanged())
 
 
 def arrive(actor: Actor, session: Session, person: Participant) -> None:
-    if person.table_id is None and session.stage != Stage.OPEN:
-        person.arrived_at = timezone.now()
-    elif person.left_at:
-        met = history.meetings(store.tables_of(session)[0])[-1]
-        person.away += timezone.now() - max(person.left_at, met)
-    person.absent, person.left_at = False, None
+    """With their own table, parts and device, if they had any."""
+    now, kept = timezone.now(), msgspec.convert(person.kept_place, Place | None)
+    was_absent, under_way = person.absent, session.stage != Stage.OPEN
+    slip = kept and under_way and timedelta() <= now - kept.since <= SLIP
+    had_come = slip or (kept and person.devices.filter(status=Device.Status.AWAY).exists())
+    if person.table_id is None and under_way:
+        person.arrived_at = kept.arrived_at if kept and had_come else now
+    person.absent, person.left_at, person.kept_place = False, None, None
+    person.devices.bring_back()
+    if kept:
+        _give_back(session, person, kept)
     person.save()
     tabling.place(actor, session, person)
+    if under_way:
+        if was_absent and not had_come:
+            running.was_never_here(person)
+        running.take_stock(session)
+        if kept and slip and was_absent:
+            running.was_here_since(person, kept.since)
+
+
+def _depart(session: Session, person: Participant, *, absent: bool) -> None:
+    now, table, was_here = timezone.now(), person.table, person.is_here
+    roles = list(person.seats.values_list("role", flat=True))
+    arrived_at, met_before = person.arrived_at, _met_before(session, person)
+    if absent and not met_before:
+        person.end_spell()
+        person.table = person.arrived_at = person.left_at = None
+        person.seats.all().delete()
+    elif was_here:  # their table and parts are part of the game's record
+        person.left_at = now
+    person.absent, person.stepped_out = absent or person.absent, False
+    person.save()
+    person.devices.set_aside()
+    stand_in = tabling.hand_on_host(session, table)
+    if was_here and table:
+        place = Place(now, table.number, roles, arrived_at, [stand_in.pk] if stand_in else [])
+        person.kept_place = msgspec.to_builtins(place)
+        person.save(update_fields=["kept_place"])
+    if session.stage != Stage.OPEN:
+        running.take_stock(session)
+
+
+def _met_before(session: Session, person: Participant) -> bool:
+    """Before the debrief was resumed."""
+    theirs = Attendance.objects.present().filter(student=person.student_id)
+    return theirs.filter(meeting__session=session).exists()
+
+
+def _give_back(session: Session, person: Participant, kept: Place) -> None:
+    table = session.tables.filter(number=kept.table).first()  # an empty one goes as play starts
+    if table and person.table is None:
+        person.table = table
+        possible = can_be_given(store.read(TableRef.of(table)), person.pk)
+        roles = [role for role in kept.roles if role in possible]
+        Seat.objects.bulk_create(Seat(table=table, participant=person, role=r) for r in roles)
+    host = session.lesson.host.id
+    for stand_in in session.participants.filter(
+        pk__in=kept.stand_in, table=table, seats__role=host
+    ):
+        stand_in.end_spell()
+        stand_in.seats.filter(role=host).delete()

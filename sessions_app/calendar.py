@@ -64,6 +64,7 @@ def within_days(actor: Staff, field: str, first: date | None, last: date | None)
 
 def between(actor: Staff, start: datetime, end: datetime) -> list[Slot]:
     sessions = Session.objects.visible_to(actor).records().select_related("group")
+    sessions = sessions.prefetch_related("meetings")
     within = Q(starts_at__range=(start, end)) | Q(debrief_at__range=(start, end))
     slots = (slot for session in sessions.filter(within) for slot in slots_of(session))
     return sorted((s for s in slots if start <= s.starts_at < end), key=lambda s: s.starts_at)
@@ -74,7 +75,7 @@ def days(actor: Staff, first: date, count: int) -> dict[date, list[Slot]]:
     start = datetime.combine(first, time(), zone)
     by_day: dict[date, list[Slot]] = {first + DAY * offset: [] for offset in range(count)}
     for slot in between(actor, start, start + DAY * count):
-        by_day[slot.starts_at.astimezone(zone).date()].append(slot)
+        by_day[actor.organisation.day_of(slot.starts_at)].append(slot)
     return by_day
 
 

@@ -14,7 +14,8 @@ from sessions_app.actors import Actor
 from sessions_app.countdown import Countdown
 from sessions_app.log import store
 from sessions_app.log.controls import ClockReason, ClockSet, Held
-from sessions_app.models import LIVE, Session, Stage
+from sessions_app.meetings.running import take_stock
+from sessions_app.models import LIVE, UNDER_WAY, Session, Stage
 
 LONGEST_EXTENSION = 60
 # Before a hard end, time is called this long before play has to stop, for the last sentence.
@@ -84,5 +85,7 @@ def set_clock(actor: Actor, session: Session, reason: ClockReason, countdown: Co
     """Saves a session that the caller has locked, with any change of stage made on it."""
     session.clock_ends_at, session.clock_left = countdown.ends_at, countdown.left
     session.save()
+    if session.stage in UNDER_WAY:
+        take_stock(session)
     change = ClockSet(reason, str(session.stage), countdown, session.last_call)
     store.append_to_all(session, actor, change)

@@ -26,6 +26,9 @@ class Countdown(Struct, frozen=True, omit_defaults=True):
     def held(self, paused: bool, now: datetime) -> "Countdown":
         return self.of(self.remaining(now), now, paused=paused)
 
+    def shifted(self, by: timedelta) -> "Countdown":
+        return Countdown(self.ends_at and self.ends_at + by, self.left)
+
     def extended(self, seconds: float, now: datetime) -> "Countdown":
         """In overtime, five more minutes means five from now."""
         return self.of(max(self.remaining(now), 0) + seconds, now, paused=self.paused)

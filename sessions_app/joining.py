@@ -186,5 +186,5 @@ def _device_with(digest: str, ended_after: datetime) -> QuerySet[Any, Any]:
 def _current_devices(ended_after: datetime) -> QuerySet[Device]:
     return Device.objects.filter(
         Q(participant__session__ended_at=None) | Q(participant__session__ended_at__gte=ended_after),
-        status__in=[Device.Status.ACTIVE, Device.Status.WAITING],
+        status__in=[Device.Status.ACTIVE, Device.Status.WAITING, Device.Status.AWAY],
     )

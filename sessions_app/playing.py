@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from games.contract import CLOCK, Move
 from people.refusals import Refused
-from sessions_app import practice, stages, wording
+from sessions_app import practice, stages, timekeeping, wording
 from sessions_app.access import check_facilitator, check_stage, check_table, is_facilitator
 from sessions_app.actors import SYSTEM, Actor, Player, anonymous
 from sessions_app.concerns import lines
@@ -23,7 +23,8 @@ from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.inserting import NewLine
 from sessions_app.log.snapshot import Due, Snapshot, TableRef
-from sessions_app.models import Stage
+from sessions_app.models import UNDER_WAY, Stage
+from sessions_app.models.session import unbelievable
 from sessions_app.seating import check_roles
 
 LINE_LIMIT = 10_000
@@ -57,7 +58,8 @@ def make_together(moves: Mapping[Key, Sent]) -> list[Key]:
     now, chosen, tables = timezone.now(), {}, set()
     for key, (actor, ref, data, request_id) in moves.items():
         with suppress(Refused, PermissionDenied, Http404):
-            if ref not in tables and not _overdue(table := store.peek(ref), now):
+            table = store.peek(ref)
+            if not (ref in tables or _overdue(table, now) or _time_in_doubt(table, now)):
                 new = NewLine(table, _draft(actor, data, table, now), actor, now, request_id)
                 if after := store.usual(new):
                     chosen[key] = new, after
@@ -78,6 +80,8 @@ def settle_overdue(ref: TableRef) -> Snapshot:
             return stages.stopping_line(snapshot, now)
         return draft_move(snapshot, due.move)._replace(author=due.author)
 
+    if _time_in_doubt(store.peek(ref), timezone.now()):
+        timekeeping.check(ref.session_id)
     before = store.peek(ref)
     after = store.append(ref, SYSTEM, write, if_finished=stages.debrief_if_all_finished)
     # At the bell, closing the scene makes stopping the table due in its turn.
@@ -124,6 +128,10 @@ def _draft(actor: Actor, data: object, snapshot: Snapshot, now: datetime) -> Dra
         draft = lines.screened(actor, snapshot, draft_move(snapshot, move))
     # Passing is a student's right, so the log doesn't say who asked.
     return draft._replace(author=anonymous(actor)) if move.name == "pass" else draft
+
+
+def _time_in_doubt(snapshot: Snapshot, now: datetime) -> bool:
+    return snapshot.stage in UNDER_WAY and unbelievable(snapshot.at or now, now)
 
 
 def _overdue(snapshot: Snapshot, now: datetime) -> Due | None:

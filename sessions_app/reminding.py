@@ -33,7 +33,7 @@ def send_reminders() -> None:
         facilitator__is_active=True,
     ).exclude(reminded_for=F("starts_at"))
     for session in due.select_related("facilitator", "group__organisation"):
-        local = session.starts_at.astimezone(session.group.organisation.zone)
+        local = session.group.organisation.local(session.starts_at)
         facts = {"label": outside_label(session), "when": date_format(local, "l j F, H:i")}
         send_mail(
             _("Reminder: %(label)s") % facts,

@@ -11,7 +11,7 @@ from django.forms.models import model_to_dict
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from people.groups import get_group
+from people.groups import get_group_in_use
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from sessions_app import auditing, fanout, planning, sequels, series
@@ -76,7 +76,7 @@ def reschedule(actor: Staff, session_id: UUID, **choices: Any) -> list[series.Mo
     for move in made:
         move.session.sequence += 1
         move.session.save()
-        auditing.record(actor, Action.SESSION_CHANGE, move.session)
+        auditing.record(actor, Action.SESSION_MOVE, move.session)
     return made
 
 
@@ -95,7 +95,7 @@ def cancel(actor: Staff, session_id: UUID, *, rest: bool = False) -> int:
                 debrief_at=gone.debrief_at,
                 sequence=gone.sequence + 1,
             )
-        auditing.record(actor, Action.SESSION_CHANGE, gone)
+        auditing.record(actor, Action.SESSION_CANCEL, gone)
         fanout.announce(gone.pk)
         gone.delete()
     return len(going)
@@ -108,7 +108,7 @@ def copy_lesson(actor: Staff, session_id: UUID, *, group: UUID, starts_at: datet
     source = run_session(actor, session_id, lock=False)
     school = actor.organisation
     copy = _like(source, starts_at.astimezone(school.zone), SchoolDays(school))
-    copy.group = get_group(actor, group)
+    copy.group = get_group_in_use(actor, group)
     copy.save()
     return copy
 
@@ -117,7 +117,7 @@ def game_to_continue(session: Session) -> Session | None:
     """The group's last session, if this one could carry on its game instead."""
     if session.stage != Stage.SCHEDULED or session.continues_id:
         return None
-    last = session.group.sessions.filter(stage=Stage.ENDED).first()
+    last = session.group.sessions.filter(stage=Stage.ENDED).order_by("ended_at").last()
     return last if last and sequels.can_continue(last) else None
 
 
@@ -130,7 +130,7 @@ def continue_last_game(actor: Staff, session_id: UUID) -> None:
     session.use(session.continues.lesson)
     session.sequence += 1
     session.save()
-    auditing.record(actor, Action.SESSION_CHANGE, session)
+    auditing.record(actor, Action.SESSION_MOVE, session)
 
 
 def _differs(session: Session) -> bool:

@@ -1,7 +1,7 @@
 """A session's way from scheduled, through open, play and debrief, to ended."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
@@ -17,9 +17,10 @@ from sessions_app.actors import SYSTEM, Actor
 from sessions_app.clock import before_the_bell, set_clock
 from sessions_app.content.cards import characters, set_up_moves
 from sessions_app.countdown import Countdown
-from sessions_app.log import controls, history, store
+from sessions_app.log import controls, store
 from sessions_app.log.drafting import Draft, draft_move
 from sessions_app.log.snapshot import Snapshot, TableRef
+from sessions_app.meetings import running
 from sessions_app.models import Device, Pulse, Session, Stage, Table
 from sessions_app.seating import check_roles
 
@@ -55,6 +56,8 @@ def start_play(actor: Actor, session_id: UUID, roles: Collection[str] = ()) -> N
         raise Refused(message, "bell")
     in_use = session.tables.exclude(members=None).first() or session.tables.earliest("number")
     session.tables.filter(members=None, previous=None).exclude(pk=in_use.pk).delete()
+    session.participants.update(kept_place=None)  # whoever comes now is a latecomer
+    running.begin(session)
     set_clock(actor, session, "started", countdown)
     tables = list(session.tables.all())
     for table in tables:
@@ -146,29 +149,31 @@ def debrief_if_all_finished(session_id: UUID) -> None:
 @transaction.atomic
 def end_session(actor: Actor, session_id: UUID) -> None:
     """From play too. The closing screen then does the stepping out of role."""
-    if run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF, Stage.ENDED).stage == Stage.PLAY:
+    if run_session(actor, session_id, Stage.PLAY, Stage.DEBRIEF, Stage.ENDED).is_live:
+        close(actor, session_id)
+
+
+def close(actor: Actor, session_id: UUID, *, left_at: datetime | None = None) -> None:
+    """`left_at` is when the group went, if nobody ended it then."""
+    if run_session(actor, session_id).stage == Stage.PLAY:
         stop_play(actor, session_id)
-    session = run_session(actor, session_id)
-    if session.stage == Stage.DEBRIEF:
-        session.stage, session.ended_at = Stage.ENDED, timezone.now()
-        session.code = session.joining_until = None
-        session.participants.update(code=None, stepped_out=False)
-        seconds = history.seconds_by_stage(store.tables_of(session)[0], session.ended_at)
-        session.played_seconds = round(max(seconds.get(Stage.PLAY, 0), 0))
-        session.debriefed_seconds = round(max(seconds.get(Stage.DEBRIEF, 0), 0))
-        session.changed_at, session.review_due = session.ended_at, True
-        session.notes_due = session.group.is_therapy
-        session.words_unread = Device.objects.filter(participant__session=session).exists()
-        set_clock(actor, session, "ended", Countdown())
+    session, now = run_session(actor, session_id), timezone.now()
+    session.stage, session.ended_at = Stage.ENDED, left_at or now
+    session.code = session.joining_until = None
+    session.participants.update(code=None, stepped_out=False)
+    running.close(session, left_at or now, left_running=left_at is not None)
+    session.changed_at, session.review_due = now, True
+    session.words_unread = Device.objects.filter(participant__session=session).exists()
+    set_clock(actor, session, "abandoned" if left_at else "ended", Countdown())
 
 
 def reopen(actor: Staff, session: Session, countdown: Countdown) -> None:
-    """Back into the debrief on another day, with new codes and every name free."""
+    """Back into the debrief, with new codes and every name free."""
     Device.objects.filter(participant__session=session).update(status=Device.Status.LAPSED)
     session.pairings.all().delete()
-    session.participants.update(away=timedelta())
+    running.begin(session)
     session.stage, session.ended_at, session.ends_by = Stage.DEBRIEF, None, None
-    session.resumed, session.cleared_at = True, None
+    session.cleared_at = None
     auditing.record(actor, Action.SESSION_RUN, session)
     joining.hand_out_codes(session)
     set_clock(actor, session, "reopened", countdown)

@@ -63,10 +63,11 @@ def regroup(
     if tables is not None and not 1 <= tables <= most_tables(len(here)):
         message = _("With %(people)d students here, choose from 1 to %(most)d tables.")
         raise Invalid(message % {"people": len(here), "most": most_tables(len(here))}, "tables")
-    session.participants.update(absent=False)
+    session.participants.update(absent=False, kept_place=None)
     session.participants.filter(pk__in=away).update(absent=True, table=None)
     Seat.objects.filter(participant__in=away).delete()
-    Device.objects.filter(participant__in=away).update(status=Device.Status.REMOVED)
+    Device.objects.filter(participant__in=away).set_aside()
+    Device.objects.filter(participant__in=here).bring_back()
     if session.continues_id:
         for person in here:
             place(actor, session, person)
@@ -110,8 +111,14 @@ def place(actor: Actor, session: Session, person: Participant) -> None:
 
 
 def give_part(session: Session, person: Participant, table: Table) -> None:
-    """A part that nobody here is playing, if there is one, and otherwise the least shared."""
-    game, in_play = GAMES[session.lesson.game], store.read(TableRef.of(table)).seats
+    """A part that nobody here is playing, if there is one, and otherwise the least shared.
+
+    Once secrets are dealt they get none: only the facilitator may hand over a classmate's.
+    """
+    snapshot = store.read(TableRef.of(table))
+    game, in_play = snapshot.game, snapshot.seats
+    if game.secret and any(game.secret(snapshot.state, seat) for seat in in_play):
+        return
     held = Counter(table.seats.filter(participant__left_at=None).values_list("role", flat=True))
     roles = list(dict.fromkeys([*in_play, *(r for r in held if r != game.host)]))
     if not in_play or game.late_seats:
@@ -119,11 +126,11 @@ def give_part(session: Session, person: Participant, table: Table) -> None:
     person.seats.create(table=table, role=min(roles, key=held.__getitem__))
 
 
-def hand_on_host(session: Session, table: Table | None) -> None:
+def hand_on_host(session: Session, table: Table | None) -> Participant | None:
     """Where students host, a table whose host has gone, or has no device, gets another."""
     host = session.lesson.host.id
     if table is None or _tables_in_use(session) < 2:
-        return
+        return None
     members = Participant.objects.here().filter(table=table)
     able = (
         members.filter(devices__status=Device.Status.ACTIVE)
@@ -134,6 +141,8 @@ def hand_on_host(session: Session, table: Table | None) -> None:
     if not able.filter(seats__role=host).exists() and (heir := able.first()):
         heir.end_spell()
         heir.seats.create(table=table, role=host)
+        return heir
+    return None
 
 
 def _tables_in_use(session: Session) -> int:

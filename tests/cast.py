@@ -220,5 +220,5 @@ class Therapy(Lesson):
     def end(self):
         """Each client's note."""
         stages.end_session(self.teacher, self.id)
-        waiting = notes.notes_of(self.teacher).filter(visit__sitting__session=self.id)
+        waiting = notes.notes_of(self.teacher).filter(visit__attendance__meeting__session=self.id)
         return {note.visit.client.student.preferred_name: note for note in waiting}

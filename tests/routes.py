@@ -24,7 +24,7 @@ def therapy_records(therapist):
         "goal_id": goal.pk,
         "observation_id": observation.pk,
         "visit_id": note.visit_id,
-        "sitting_id": note.visit.sitting_id,
+        "meeting_id": note.visit.meeting.pk,
         "note_id": note.pk,
         "follow_up_id": follow_ups.flag(therapist, student=goal.client.student_id).pk,
     }

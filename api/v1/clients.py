@@ -15,7 +15,7 @@ from api.files import FILE, FileView
 from api.parsing import queried, validated
 from api.v1.groups import StudentSerializer
 from debrief.downloading import attachment
-from records import caseload, files, goals, measures
+from records import caseload, discharge, files, goals, measures
 from records.models import Client, Goal, Measure
 
 
@@ -25,7 +25,12 @@ class ClientSerializer(serializers.ModelSerializer[Client]):
 
     class Meta:
         model = Client
-        fields = ["id", "student", "consent", "access_needs", "avoid"]
+        fields = ["id", "student", "consent", "access_needs", "avoid", "discharged_at"]
+        read_only_fields = ["discharged_at"]
+
+
+class DischargeSerializer(serializers.Serializer[Any]):
+    discharged = serializers.BooleanField()
 
 
 class NewClientSerializer(serializers.Serializer[Any]):
@@ -49,6 +54,14 @@ class NewGoalSerializer(TermsSerializer):
     measure = serializers.ChoiceField(Measure.choices)
 
 
+class GoalChangeSerializer(NewGoalSerializer):
+    applies = serializers.ChoiceField(goals.Applies.choices, default=goals.Applies.FROM_NOW)
+
+
+class GoalDeletionSerializer(serializers.Serializer[Any]):
+    with_marks = serializers.BooleanField(default=False, help_text="Needed if it has any.")
+
+
 class GoalSerializer(serializers.ModelSerializer[Goal]):
     versions = TermsSerializer(many=True, help_text="Oldest first.")
     marks = serializers.SerializerMethodField(help_text="What can be recorded against it.")
@@ -58,7 +71,7 @@ class GoalSerializer(serializers.ModelSerializer[Goal]):
         fields = ["id", "client", "number", "measure", "closed_at", "versions", "marks"]
 
     def get_marks(self, goal: Goal) -> list[str]:
-        return [option.mark for option in measures.options(goal.measure, goal.terms)]
+        return [option.mark for option in measures.options(goal, goal.terms)]
 
 
 class ClosedSerializer(serializers.Serializer[Any]):
@@ -94,6 +107,14 @@ class ClientDetail(APIView):
         caseload.update_client(staff(request), client_id, **validated(ClientSerializer, request))
         return self.get(request, client_id)
 
+    @extend_schema(request=DischargeSerializer)
+    def patch(self, request: Request, client_id: UUID) -> Response:
+        """Discharge them, or take them back on. A group that had only them is archived."""
+        discharge.set_discharged(
+            staff(request), client_id, **validated(DischargeSerializer, request)
+        )
+        return self.get(request, client_id)
+
 
 class GoalList(APIView):
     @extend_schema(responses=GoalSerializer(many=True))
@@ -115,11 +136,17 @@ class GoalExamples(APIView):
 
 
 class GoalDetail(APIView):
-    @extend_schema(request=NewGoalSerializer, responses=GoalSerializer)
+    @extend_schema(request=GoalChangeSerializer, responses=GoalSerializer)
     def put(self, request: Request, goal_id: UUID) -> Response:
-        """Reword a goal from now on. What has been recorded keeps its terms."""
-        goal = goals.edit_goal(staff(request), goal_id, **validated(NewGoalSerializer, request))
+        """Reword a goal from now on or, to correct a mistake, for past sessions too."""
+        goal = goals.edit_goal(staff(request), goal_id, **validated(GoalChangeSerializer, request))
         return Response(GoalSerializer(goal).data)
+
+    @extend_schema(parameters=[GoalDeletionSerializer], responses={204: None})
+    def delete(self, request: Request, goal_id: UUID) -> Response:
+        """Delete one that was added by mistake."""
+        goals.delete_goal(staff(request), goal_id, **queried(GoalDeletionSerializer, request))
+        return Response(status=204)
 
     @extend_schema(request=ClosedSerializer, responses=GoalSerializer)
     def patch(self, request: Request, goal_id: UUID) -> Response:

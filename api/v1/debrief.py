@@ -71,6 +71,11 @@ class AnswerSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(
         required=False, help_text="The revision last seen. If there is a newer one, it is kept."
     )
+    asked = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The `key` of the asking that was shown. By default, the table's present one.",
+    )
 
 
 class SavedAnswerSerializer(AnswerSerializer):

@@ -13,6 +13,7 @@ from api.authentication import staff
 from api.parsing import validated
 from people import groups
 from people.models import Group, KeepApart, Student
+from sessions_app import archive
 
 
 class StudentSerializer(serializers.ModelSerializer[Student]):
@@ -37,7 +38,11 @@ class GroupSerializer(serializers.ModelSerializer[Group]):
 
     class Meta:
         model = Group
-        fields = ["id", "name", "kind", "avoid", "students", "kept_apart"]
+        fields = ["id", "name", "kind", "avoid", "students", "kept_apart", "archived_at"]
+
+
+class ArchiveSerializer(serializers.Serializer[Any]):
+    archived = serializers.BooleanField()
 
 
 class NamesSerializer(serializers.Serializer[Any]):
@@ -84,6 +89,12 @@ class GroupDetail(APIView):
     @extend_schema(request=GroupChangeSerializer)
     def put(self, request: Request, group_id: UUID) -> Response:
         groups.update_group(staff(request), group_id, **validated(GroupChangeSerializer, request))
+        return self.get(request, group_id)
+
+    @extend_schema(request=ArchiveSerializer)
+    def patch(self, request: Request, group_id: UUID) -> Response:
+        """Archive or restore it. Archiving cancels its sessions that have not been played."""
+        archive.set_archived(staff(request), group_id, **validated(ArchiveSerializer, request))
         return self.get(request, group_id)
 
     def delete(self, request: Request, group_id: UUID) -> Response:

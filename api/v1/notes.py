@@ -28,7 +28,7 @@ class NoteSerializer(serializers.ModelSerializer[Note]):
 
 
 class WholeNoteSerializer(NoteSerializer):
-    shared = serializers.CharField(source="visit.sitting.shared")
+    shared = serializers.CharField(source="visit.meeting.summary")
     text = serializers.SerializerMethodField(help_text="The whole note, with any addenda.")
 
     class Meta(NoteSerializer.Meta):

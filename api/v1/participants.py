@@ -36,7 +36,7 @@ class ParticipantSerializer(serializers.ModelSerializer[Participant]):
 
 
 class AttendanceSerializer(serializers.Serializer[Any]):
-    attendance = serializers.ChoiceField(get_args(attendance.Attendance))
+    attendance = serializers.ChoiceField(get_args(attendance.Presence))
 
 
 class PlaceSerializer(serializers.Serializer[Any]):

@@ -69,7 +69,9 @@ class RestSerializer(serializers.Serializer[Any]):
 
 
 class MoveSerializer(PlanSerializer, RestSerializer):
-    pass
+    newer_words = serializers.BooleanField(
+        default=False, help_text="Take the scenario as the library now has it."
+    )
 
 
 class CopySerializer(serializers.Serializer[Any]):

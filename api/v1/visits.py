@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
+from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,8 +13,9 @@ from api.authentication import staff
 from api.commanding import command_schema, send
 from api.parsing import validated
 from commands import messages
-from records import caseload, observing, progress, visits
+from records import caseload, meetings, progress, visits
 from records.models import Observation, Visit
+from records.tallies import Marks
 
 
 class ObservationSerializer(serializers.ModelSerializer[Observation]):
@@ -28,16 +29,29 @@ class ObservationSerializer(serializers.ModelSerializer[Observation]):
 class MarkSerializer(serializers.Serializer[Any]):
     goal = serializers.UUIDField()
     mark = serializers.CharField(help_text="One of the goal's `marks`.")
+    meeting = serializers.UUIDField(required=False, help_text="For a mark that is sent late.")
 
 
 class VisitSerializer(serializers.ModelSerializer[Visit]):
-    session = serializers.UUIDField(source="sitting.session_id", allow_null=True)
-    title = serializers.CharField(source="sitting.title")
+    meeting = serializers.UUIDField(source="meeting.pk")
+    session = serializers.UUIDField(source="meeting.session_id", allow_null=True)
+    title = serializers.CharField(source="meeting.title")
+    starts_at = serializers.DateTimeField()
+    minutes = serializers.IntegerField()
     observations = ObservationSerializer(many=True)
 
     class Meta:
         model = Visit
-        fields = ["id", "client", "session", "title", "starts_at", "minutes", "observations"]
+        fields = [
+            "id",
+            "client",
+            "meeting",
+            "session",
+            "title",
+            "starts_at",
+            "minutes",
+            "observations",
+        ]
 
 
 class ById(serializers.DictField):
@@ -47,6 +61,9 @@ class ById(serializers.DictField):
 
 
 class AmendSerializer(serializers.Serializer[Any]):
+    starts_at = serializers.DateTimeField(
+        required=False, help_text="A time outside the meeting moves the whole meeting."
+    )
     minutes = serializers.IntegerField(required=False, help_text="0 if absent.")
     tallies = ById(
         child=serializers.DictField(child=serializers.IntegerField()),
@@ -64,14 +81,20 @@ class PaperSerializer(serializers.Serializer[Any]):
     group = serializers.UUIDField()
     title = serializers.CharField()
     starts_at = serializers.DateTimeField()
-    minutes = ById(child=serializers.IntegerField(), help_text="By client.")
+    minutes = ById(
+        child=serializers.IntegerField(), default=dict, help_text="By student or client."
+    )
+    length = serializers.IntegerField(
+        default=0, help_text="The minutes of everyone else who was in the group then."
+    )
+    debrief_minutes = serializers.IntegerField(required=False, help_text="Out of the whole.")
     instead_of = serializers.UUIDField(required=False, help_text="A scheduled session to cancel.")
 
 
 class ObservationList(APIView):
     @command_schema(request=MarkSerializer, responses={201: ObservationSerializer})
     def post(self, request: Request, session_id: UUID) -> Response:
-        """Mark a goal during a therapy session."""
+        """Mark a goal in a therapy session."""
         marked = send(request, messages.Observe(**validated(MarkSerializer, request)))
         made = get_object_or_404(Observation, pk=marked.made)
         return Response(ObservationSerializer(made).data, 201)
@@ -80,7 +103,7 @@ class ObservationList(APIView):
 class ObservationDetail(APIView):
     @command_schema(responses={204: None})
     def delete(self, request: Request, session_id: UUID, observation_id: UUID) -> Response:
-        """Undo a mark, while the session lasts."""
+        """Undo a mark."""
         send(request, messages.Unobserve(observation_id))
         return Response(status=204)
 
@@ -99,15 +122,18 @@ class VisitList(APIView):
 class VisitDetail(APIView):
     @extend_schema(request=AmendSerializer, responses=VisitSerializer)
     def patch(self, request: Request, visit_id: UUID) -> Response:
-        """Correct minutes and marks. A signed note gets an addendum."""
-        visit = observing.amend(staff(request), visit_id, **validated(AmendSerializer, request))
+        """Correct the start, minutes and marks. A signed note gets an addendum."""
+        fields = validated(AmendSerializer, request)
+        marks = Marks(fields.pop("tallies", {}), fields.pop("corrections", {}))
+        visit = meetings.correct_visit(staff(request), visit_id, marks=marks, **fields)
         return Response(VisitSerializer(visit).data)
 
 
 class PaperSessions(APIView):
     @extend_schema(request=PaperSerializer, responses={201: VisitSerializer(many=True)})
     def post(self, request: Request) -> Response:
-        """Log a therapy session that was played on paper."""
-        with timezone.override(staff(request).organisation.zone):
-            sitting = visits.log_on_paper(staff(request), **validated(PaperSerializer, request))
-        return Response(VisitSerializer(sitting.visits.all(), many=True).data, 201)
+        """Log a session that was played on paper. It gives any clients' visits."""
+        meeting = meetings.log_on_paper(staff(request), **validated(PaperSerializer, request))
+        made = Visit.objects.filter(attendance__meeting=meeting).in_full()
+        where = {"Location": reverse("api-meeting", args=[meeting.pk])}
+        return Response(VisitSerializer(made, many=True).data, 201, headers=where)

@@ -70,7 +70,7 @@ def addresses(teacher: Staff) -> dict[str, object]:
         "goal_id": Goal.objects.earliest("created_at").pk,
         "note_id": note.pk,
         "visit_id": note.visit_id,
-        "sitting_id": note.visit.sitting_id,
+        "meeting_id": note.visit.meeting.pk,
         "follow_up_id": teacher.follow_ups.get().pk,
         "scenario_id": authoring.copy_scenario(teacher, "left-on-read").id,
         "framework_id": copy_framework(teacher, "gibbs").id,

@@ -16,7 +16,8 @@ from debrief.kinds import SCALES, Kind
 from debrief.models import OwnFramework
 from debrief.moments import FACTS
 from games.registry import GAMES
-from people.models import Staff
+from people import audit
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from sessions_app import series
 from sessions_app.access import run_session
@@ -53,6 +54,7 @@ def edit_framework(
 def delete_framework(actor: Staff, framework_id: str) -> None:
     """Sessions that were waiting to use it go back to the default."""
     get_own(actor, framework_id).delete()
+    audit.record(actor, Action.LIBRARY_DELETE)
     chosen_for(actor, framework_id).update(framework="")
 
 

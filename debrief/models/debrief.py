@@ -106,7 +106,7 @@ class Answer(models.Model):
     batch = models.PositiveSmallIntegerField(default=0)
     scribed = models.BooleanField()
     sitting = models.PositiveSmallIntegerField(default=0)  # always 0 if scribed
-    saved_in = models.PositiveSmallIntegerField(default=0)  # the sitting of its last change
+    saved_in = models.PositiveSmallIntegerField(default=0)  # the meeting of its last change
     values = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
     hidden = models.BooleanField(default=False)  # by the facilitator, through any later edit

@@ -1,11 +1,9 @@
 """What happened in one session, as data."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import date, datetime
 from uuid import UUID
 
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +14,7 @@ from debrief.moments import counts, key_moments, transcript
 from debrief.moments.shapes import Passage
 from debrief.reading import whole_debrief
 from debrief.reports.document import Figure
+from debrief.reports.meetings import Met, Roll
 from debrief.views import AnswerView, PhaseView, PromptView
 from sessions_app.access import run_session
 from sessions_app.actors import Actor
@@ -42,6 +41,7 @@ class Person(Struct, frozen=True):
     answers: int
     comfort_before: int | None
     comfort_after: int | None
+    minutes: int | None = None
 
 
 class TableReport(Struct, frozen=True):
@@ -71,6 +71,8 @@ class Report(Struct, frozen=True):
     fiction_notice: str
     named: bool = True
     withheld: int = 0  # lines and answers that were hidden, skipped, or caught by screening
+    meetings: list[Met] = []
+    voided: bool = False
 
     @property
     def prompts(self) -> list[PromptView]:
@@ -84,6 +86,10 @@ class Report(Struct, frozen=True):
     @property
     def _tried(self) -> list[AnswerView]:
         return [a for prompt in self.prompts if prompt.kind == Kind.TRY for a in prompt.given]
+
+    def day_of(self, answer: AnswerView) -> date | None:
+        days = (each.starts_at.date() for each in self.meetings if each.number == answer.meeting)
+        return next(days, None)
 
     def try_of(self, person: Person) -> str:
         """Their own, or else the one that their table or the room chose while they were there."""
@@ -110,8 +116,8 @@ def build_report(actor: Actor, session_id: UUID) -> Report:
     phases = [_as_reported(phase) for phase in debrief.phases if phase.reached]
     prompts = [*debrief.lobby, *(prompt for phase in phases for prompt in phase.prompts)]
     before, *_between, after = (p for p in debrief.prompts if p.kind == Kind.COMFORT)
-    with timezone.override(organisation.zone):
-        people = _people(session, played, tables, prompts, (before, after))
+    roll = Roll(session)
+    people = _people(session, roll, played, tables, prompts, (before, after))
     return Report(
         title=scenario.title,
         game=session.lesson.title + (f" · {_('Rehearsal')}" if session.rehearsal else ""),
@@ -121,9 +127,9 @@ def build_report(actor: Actor, session_id: UUID) -> Report:
         group=session.group.name,
         facilitator=session.leader.name,
         framework=debrief.framework,
-        held_at=tables[0].log[0].at.astimezone(organisation.zone),
+        held_at=roll.meetings[0].starts_at,
         finished=session.stage == Stage.ENDED,
-        figures=_figures(session, played, people),
+        figures=_figures(session, roll.meetings, played, people),
         comfort=[_comfort(_("Comfort before"), before), _comfort(_("Comfort after"), after)],
         people=people,
         lobby=debrief.lobby,
@@ -134,6 +140,8 @@ def build_report(actor: Actor, session_id: UUID) -> Report:
             "If one reads as real, treat it as real."
         ),
         withheld=_withheld(session, played),
+        meetings=roll.meetings,
+        voided=roll.voided,
     )
 
 
@@ -153,20 +161,22 @@ def _withheld(session: Session, played: list[Snapshot]) -> int:
     return lines + answers.exclude(IS_SHOWING).count()
 
 
-def _figures(session: Session, played: list[Snapshot], people: list[Person]) -> list[Figure]:
-    seconds = history.seconds_by_stage(played[0].ref, timezone.now())
+def _figures(
+    session: Session, meetings: list[Met], played: list[Snapshot], people: list[Person]
+) -> list[Figure]:
     present = sum(person.present for person in people)
     totals: Counter[str] = Counter()
     for table in played:
         totals.update(counts(table))
 
-    def minutes(label: str, stage: Stage, planned: int) -> Figure:
-        whole = round(seconds.get(stage, 0) / 60)
+    def minutes(label: str, whole: int, planned: int) -> Figure:
         return Figure(label, whole, _("%d min") % whole, _("of %d planned") % planned)
 
     return [
-        minutes(_("Play"), Stage.PLAY, session.play_minutes),
-        minutes(_("Debrief"), Stage.DEBRIEF, session.debrief_minutes),
+        minutes(_("Play"), sum(each.play_minutes for each in meetings), session.play_minutes),
+        minutes(
+            _("Debrief"), sum(each.debrief_minutes for each in meetings), session.debrief_minutes
+        ),
         Figure(_("Students"), present, str(present), _("of %d listed") % len(people)),
         *(Figure(label, number, str(number)) for label, number in totals.items()),
     ]
@@ -179,6 +189,7 @@ def _comfort(label: str, prompt: PromptView) -> Figure:
 
 def _people(
     session: Session,
+    roll: Roll,
     played: list[Snapshot],
     tables: list[TableReport],
     prompts: list[PromptView],
@@ -213,23 +224,14 @@ def _people(
             section=person.student.section,
             table=person.table.number if person.table else None,
             roles=", ".join(parts),
-            present=not person.absent,
-            attendance=attendance_of(person),
+            present=roll.came(person.student_id),
+            attendance=roll.attendance(person.student_id),
             moves=entered[person.pk] if session.mode == Mode.EACH else for_parts,
             answers=answers[person.pk],
             comfort_before=before.get(person.pk),
             comfort_after=after.get(person.pk),
+            minutes=roll.minutes(person.student_id),
         )
 
     listed = session.participants.select_related("student", "table").prefetch_related("seats")
     return [row(person) for person in listed]
-
-
-def attendance_of(person: Participant) -> str:
-    times = {_("Arrived at %s"): person.arrived_at, _("Left at %s"): person.left_at}
-    notes = [
-        sentence % date_format(timezone.localtime(moment), "H:i")
-        for sentence, moment in times.items()
-        if moment
-    ]
-    return _("Absent") if person.absent else ", ".join(notes) or _("Present")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict, astuple, replace
 
 from debrief.reports import unnaming
 from debrief.reports.building import Report
@@ -29,8 +29,10 @@ from debrief.reports.sheets import figure_rows
 from debrief.views import Bar
 from people.groups import get_group
 from people.models import Staff
+from people.names import screen_names
+from sessions_app import timekeeping
 from sessions_app.calendar import whole_days
-from sessions_app.models import Session, Stage
+from sessions_app.models import Meeting, Session
 
 
 class Held(Struct, frozen=True):
@@ -39,8 +41,8 @@ class Held(Struct, frozen=True):
     present: int
     play_minutes: int
     debrief_minutes: int
-    comfort_before: float | None
-    comfort_after: float | None
+    comfort_before: float | None = None
+    comfort_after: float | None = None
 
 
 class Attended(Struct):
@@ -49,6 +51,7 @@ class Attended(Struct):
     attended: int = 0
     answers: int = 0
     latest_try: str = ""
+    minutes: int = 0
 
 
 class GroupReport(Struct, frozen=True):
@@ -62,11 +65,19 @@ class GroupReport(Struct, frozen=True):
     people: list[Attended]
 
 
-def held_between(actor: Staff, group_id: UUID | None, first: date, last: date) -> QuerySet[Session]:
-    sessions = Session.objects.visible_to(actor).records().filter(stage=Stage.ENDED)
+def met_between(actor: Staff, group_id: UUID | None, first: date, last: date) -> QuerySet[Meeting]:
+    timekeeping.check_all(Session.objects.visible_to(actor))
+    meetings = Meeting.objects.visible_to(actor).held()
     if group_id:
-        sessions = sessions.filter(group=get_group(actor, group_id))
-    return sessions.filter(starts_at__range=whole_days(actor, first, last)).order_by("starts_at")
+        meetings = meetings.filter(group=get_group(actor, group_id))
+    return meetings.filter(starts_at__range=whole_days(actor, first, last))
+
+
+def held_between(actor: Staff, group_id: UUID | None, first: date, last: date) -> QuerySet[Session]:
+    """By the days that they met, whatever they were scheduled for."""
+    met = met_between(actor, group_id, first, last).values("session")
+    sessions = Session.objects.filter(pk__in=met).alias(began=Min("meetings__starts_at"))
+    return sessions.order_by("began")
 
 
 def build_group_report(
@@ -79,36 +90,55 @@ def build_group_report(
     progress: Callable[[int], object] = int,
 ) -> GroupReport:
     group = get_group(actor, group_id)
-    sessions, skills = [], Counter[str]()
-    people: dict[object, Attended] = {}
-    held = list(held_between(actor, group_id, first, last))
-    for done, session in enumerate(held):
-        progress(90 * done // len(held))
-        report = report_for(actor, session.pk, named=named)
-        sessions.append(_held(report))
-        skills.update(report.skills)
-        student_of = dict(session.participants.values_list("pk", "student"))
-        for person in report.people:
-            key = student_of[person.participant] if named else person.participant
-            row = people.setdefault(key, Attended(person.name))
-            row.listed, row.attended = row.listed + 1, row.attended + person.present
-            row.answers += person.answers
-            row.latest_try = report.try_of(person) or row.latest_try
+    meetings = list(
+        met_between(actor, group_id, first, last).prefetch_related("attendance", "session")
+    )
+    students, mask = unnaming.everyone_in(group), unnaming.mask_for(unnaming.names_to_hide(group))
+    names = (
+        screen_names(students, [])
+        if named
+        else [_("Student %d") % (n + 1) for n in range(len(students))]
+    )
+    everyone = {student.pk: Attended(name) for student, name in zip(students, names, strict=True)}
+    sessions, skills, reports = [], Counter[str](), dict[Session, Report]()
+    for done, meeting in enumerate(meetings):
+        progress(90 * done // len(meetings))
+        session = meeting.session
+        if session and session not in reports:
+            report = report_for(actor, session.pk, named=named)
+            skills.update(report.skills)
+            _add_answers(report, session, everyone)
+            reports[session] = replace(report, tables=[], phases=[])  # a year's would be large
+        sessions.append(
+            Held(
+                str(actor.organisation.day_of(meeting.starts_at)),
+                str(meeting) if named else mask(str(meeting)),
+                meeting.size,
+                meeting.play_minutes,
+                meeting.debrief_minutes,
+                *(_comfort(reports[session], meeting) if session else ()),
+            )
+        )
+        for stay in meeting.attendance.all():
+            row = everyone[stay.student_id]
+            row.listed, row.attended = row.listed + 1, row.attended + bool(stay.minutes)
+            row.minutes += stay.minutes
+    people = [row for row in everyone.values() if row.listed]
     totals = {
-        _("Sessions"): len(sessions),
+        _("Sessions"): sum(1 for each in meetings if each.size and not each.number),
         _("Minutes of play"): sum(held.play_minutes for held in sessions),
         _("Minutes of debrief"): sum(held.debrief_minutes for held in sessions),
         _("Students"): len(people),
     }
     return GroupReport(
-        group.name if named else unnaming.mask_for(unnaming.names_to_hide(group))(group.name),
+        group.name if named else mask(group.name),
         first,
         last,
         named,
         [Figure(label, number, str(number)) for label, number in totals.items()],
         sessions,
         [Bar(*each) for each in skills.most_common()],
-        sorted(people.values(), key=lambda row: (0 if named else len(row.name), row.name)),
+        sorted(people, key=lambda row: (0 if named else len(row.name), row.name)),
     )
 
 
@@ -123,7 +153,9 @@ def group_document(actor: Staff, report: GroupReport) -> Document:
         footer=privacy_notice(report.named),
         blocks=list(_blocks(report)),
         sheets=[
-            Sheet("summary", figure_rows(report.figures)),
+            Sheet(
+                "summary", [{"label": "group", "text": report.group}, *figure_rows(report.figures)]
+            ),
             Sheet("sessions", [asdict(held) for held in report.sessions]),
             Sheet("skills", [{"label": bar.label, "number": bar.count} for bar in report.skills]),
             Sheet("people", [asdict(person) for person in report.people]),
@@ -132,10 +164,21 @@ def group_document(actor: Staff, report: GroupReport) -> Document:
     )
 
 
-def _held(report: Report) -> Held:
-    play, debrief, present = (int(figure.number or 0) for figure in report.figures[:3])
-    before, after = (figure.number for figure in report.comfort)
-    return Held(f"{report.held_at:%Y-%m-%d}", report.title, present, play, debrief, before, after)
+def _comfort(report: Report, meeting: Meeting) -> list[float | None]:
+    """Before goes with a session's first meeting, and after with its last."""
+    ends = (report.meetings[0], report.meetings[-1])
+    pairs = zip(report.comfort, ends, strict=True)
+    return [figure.number if end.number == meeting.number else None for figure, end in pairs]
+
+
+def _add_answers(report: Report, session: Session, rows: dict[UUID, Attended]) -> None:
+    listed = dict(session.participants.values_list("pk", "student"))
+    if not report.named:
+        listed = {number: listed[pk] for pk, number in unnaming.numbers_in(session).items()}
+    for person in report.people:
+        row = rows[listed[person.participant]]
+        row.answers += person.answers
+        row.latest_try = report.try_of(person) or row.latest_try
 
 
 def _blocks(report: GroupReport) -> Iterator[Block]:
@@ -155,6 +198,10 @@ def _blocks(report: GroupReport) -> Iterator[Block]:
     yield Chart(_("Skills touched on"), report.skills)
     yield Heading(_("Students"))
     rows = [
-        (p.name, p.attended, p.listed, p.answers, shortened(p.latest_try)) for p in report.people
+        (p.name, p.attended, p.listed, p.minutes, p.answers, shortened(p.latest_try))
+        for p in report.people
     ]
-    yield Grid(rows, [_("Name"), _("Attended"), _("Of"), _("Answers"), _("Latest thing to try")])
+    yield Grid(
+        rows,
+        [_("Name"), _("Attended"), _("Of"), _("Minutes"), _("Answers"), _("Latest thing to try")],
+    )

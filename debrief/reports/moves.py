@@ -41,7 +41,7 @@ def _rows(
     @cache
     def local(minute: str) -> str:
         moment = datetime.fromisoformat(minute).replace(tzinfo=UTC)
-        return f"{moment.astimezone(actor.organisation.zone):%Y-%m-%d %H:%M}"
+        return f"{actor.organisation.local(moment):%Y-%m-%d %H:%M}"
 
     @cache
     def staff_name(pk: int) -> Cell:

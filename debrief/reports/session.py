@@ -61,7 +61,8 @@ def session_document(report: Report) -> Document:
 
 
 def byline(report: Report) -> str:
-    when = date_format(report.held_at, "l j F Y, H:i")
+    starts = [each.starts_at for each in report.meetings] or [report.held_at]
+    when = _(" and ").join(date_format(each, "l j F Y, H:i") for each in starts)
     return f"{report.group} · {when} · {report.facilitator}, {report.organisation}"
 
 
@@ -94,6 +95,8 @@ def _summary(report: Report) -> Iterator[Block]:
     yield Text(_("Skills: %s") % ", ".join(report.skills), "quiet")
     if not report.finished:
         yield Text(_("The session had not ended when this was made."), "strong")
+    if report.voided:
+        yield Text(_("This session was voided, and counts in no totals."), "strong")
     yield Figures([*report.figures[:3], *report.comfort])
     played = ", ".join(f"{figure.label}: {figure.value}" for figure in report.figures[3:])
     notes = [played, _("Comfort is Aside’s own single question, and is not a validated measure")]
@@ -161,7 +164,9 @@ def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
             yield Quotes([quote for quote in asking.quotes if alone or quote.kind != "scene"])
         elif asking.moment:
             yield Text(_("The words that this question quoted are withheld."), "quiet")
-        yield from _answers(prompt, [answer for answer in answers if answer.asked == asking.key])
+        yield from _answers(
+            report, prompt, [answer for answer in answers if answer.asked == asking.key]
+        )
 
     yield Text(first.text, "strong")
     if counted := any(bar.count for bar in prompt.tally):
@@ -179,7 +184,7 @@ def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
     pooled = [answer for answer in answers if answer.asked is None]
     for question in dict.fromkeys(answer.question for answer in pooled):
         yield Text(f"{_('Unnamed answers')} · {question}", "lead")
-        yield from _answers(prompt, [each for each in pooled if each.question == question])
+        yield from _answers(report, prompt, [each for each in pooled if each.question == question])
     if prompt.unshown:
         yield Text(_why_unshown(prompt), "quiet")
     elif not (prompt.given or counted or prompt.kind == kinds.Kind.ALOUD):
@@ -195,10 +200,13 @@ def _why_unshown(prompt: PromptView) -> str:
     return sentence % prompt.unshown
 
 
-def _answers(prompt: PromptView, answers: Sequence[AnswerView]) -> Iterator[Block]:
-    rows = [
-        (a.author + (_(" (scribed)") if a.scribed else ""), a.text or _("(blank)")) for a in answers
-    ]
+def _answers(report: Report, prompt: PromptView, answers: Sequence[AnswerView]) -> Iterator[Block]:
+    def author(answer: AnswerView) -> str:
+        day = report.day_of(answer) if len(report.meetings) > 1 else None
+        notes = [_("scribed")] * answer.scribed + ([date_format(day, "j M")] if day else [])
+        return f"{answer.author} ({', '.join(notes)})" if notes else answer.author
+
+    rows = [(author(answer), answer.text or _("(blank)")) for answer in answers]
     if rows and prompt.kind in kinds.TALLIED:
         yield Text(" · ".join(f"{author}: {text}" for author, text in rows), "quiet")
     elif rows:

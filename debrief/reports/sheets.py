@@ -15,6 +15,10 @@ Row = dict[str, Cell]
 def session_sheets(report: Report) -> list[Sheet]:
     about: dict[str, Cell] = {
         "date": f"{report.held_at:%Y-%m-%d %H:%M}",
+        **{
+            f"date_{day}": f"{each.starts_at:%Y-%m-%d %H:%M}"
+            for day, each in enumerate(report.meetings[1:], start=2)
+        },
         "group": report.group,
         "scenario": report.title,
         "skills": ", ".join(report.skills),
@@ -31,7 +35,9 @@ def session_sheets(report: Report) -> list[Sheet]:
             "people",
             [{k: v for k, v in p.items() if k not in ("participant", "present")} for p in people],
         ),
-        Sheet("debrief", [row for phase, prompt in asked for row in _answers(phase, prompt)]),
+        Sheet(
+            "debrief", [row for phase, prompt in asked for row in _answers(report, phase, prompt)]
+        ),
         Sheet("tallies", [row for phase, prompt in asked for row in _tallies(phase, prompt)]),
         Sheet("play", [row for table in report.tables for row in _play(report, table)]),
     ]
@@ -41,7 +47,7 @@ def figure_rows(figures: Sequence[Figure]) -> list[Row]:
     return [{"label": each.label, "number": each.number, "text": each.note} for each in figures]
 
 
-def _answers(phase: str, prompt: PromptView) -> Iterator[Row]:
+def _answers(report: Report, phase: str, prompt: PromptView) -> Iterator[Row]:
     scale = prompt.kind in kinds.SCALES
     for answer in prompt.answers if scale else prompt.given:
         yield {
@@ -52,6 +58,7 @@ def _answers(phase: str, prompt: PromptView) -> Iterator[Row]:
             "text": None if scale else answer.text,
             "number": int(answer.text) if scale and answer.text else None,
             "text_is": _whose(answer),
+            "date": str(report.day_of(answer) or ""),
         }
 
 
@@ -86,4 +93,5 @@ def _play(report: Report, table: TableReport) -> Iterator[Row]:
             "text_is": "fiction, in role" if line.text and not line.hidden else "",
             "fate": fates.get(line.number),
             "dice": "; ".join(f"{roll.seat} {roll.total}" for roll in line.rolls),
+            "date": f"{line.at.astimezone(report.held_at.tzinfo):%Y-%m-%d}",
         }

@@ -16,7 +16,7 @@ from debrief.views import AnswerView, PromptView
 from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
-from sessions_app.models import Participant, Session
+from sessions_app.models import Attendance, Participant, Session
 from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
@@ -29,7 +29,12 @@ _LEFT_ALONE = {*_CODES, "organisation", "facilitator"}
 def everyone_in(group: Group) -> list[Student]:
     """Past members too, in an order that has nothing to do with their names."""
     past = Participant.objects.filter(session__group=group).values("student")
-    belongs = Q(pk__in=group.students.values("pk")) | Q(pk__in=past)
+    on_paper = Attendance.objects.filter(meeting__group=group, meeting__session=None)
+    belongs = (
+        Q(pk__in=group.students.values("pk"))
+        | Q(pk__in=past)
+        | Q(pk__in=on_paper.values("student"))
+    )
     return list(Student.objects.filter(belongs).order_by("pk"))
 
 

@@ -15,7 +15,7 @@ from debrief.review import redaction
 def verdict(revision: Revision) -> str:
     parts = [_("Revision %d") % revision.number, revision.get_status_display()]
     if revision.reviewer and revision.reviewed_at:
-        day = date_format(revision.reviewed_at.astimezone(revision.organisation.zone), "j F Y")
+        day = date_format(revision.organisation.day_of(revision.reviewed_at), "j F Y")
         parts.append(f"{revision.reviewer}, {day}")
     if revision.erased_at:
         parts.append(_("Some words have since been erased"))
@@ -35,7 +35,7 @@ def stamped(revision: Revision) -> Document:
 
 def _facts(revision: Revision) -> dict[str, object]:
     def local(moment: datetime | None) -> datetime | None:
-        return moment and moment.astimezone(revision.organisation.zone)
+        return moment and revision.organisation.local(moment)
 
     return {
         "revision": revision.number,
@@ -49,6 +49,6 @@ def _facts(revision: Revision) -> dict[str, object]:
 
 def _emptied(revision: Revision) -> Document:
     why = _("This revision held words that have been erased, so it is gone.")
-    day = revision.held_at.astimezone(revision.organisation.zone).date()
+    day = revision.organisation.day_of(revision.held_at)
     about = (_("Session report"), revision.title, revision.group_name, revision.session.leader.name)
     return Document(*about, day, "", [Text(why)], [], {"erased": why})

@@ -122,7 +122,7 @@ def _add(session: Session, last: Revision | None, document: Document, **more: ob
     session.revisions.update(latest=False)
     return session.revisions.create(
         organisation_id=session.group.organisation_id,
-        held_at=session.starts_at,
+        held_at=session.held_at,
         number=last.number + 1 if last else 1,
         title=document.title[:200],
         content=pack(document),

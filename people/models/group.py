@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Self
 
 from django.db import models
@@ -35,6 +36,9 @@ class GroupQuerySet(models.QuerySet["Group"]):
     def visible_to(self, actor: Staff) -> Self:
         return self.filter(facilitator=actor, practice=False)
 
+    def in_use(self) -> Self:
+        return self.filter(archived_at=None)
+
 
 class Group(models.Model):
     class Kind(models.TextChoices):
@@ -46,10 +50,11 @@ class Group(models.Model):
     facilitator = models.ForeignKey(Staff, models.PROTECT, related_name="groups")
     name = models.CharField(max_length=NAME_LIMIT)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLASS)
-    students = models.ManyToManyField(Student, related_name="groups")
+    students = models.ManyToManyField(Student, through="Membership", related_name="groups")
     avoid = models.TextField(blank=True)  # topics to leave out, one on each line
     practice = models.BooleanField(default=False)  # made for one rehearsal
     listed_at = models.DateTimeField(default=timezone.now)  # when a student was last added
+    archived_at = models.DateTimeField(null=True, blank=True)
 
     objects = GroupQuerySet.as_manager()
 
@@ -66,6 +71,41 @@ class Group(models.Model):
     @property
     def topics_to_avoid(self) -> list[str]:
         return self.avoid.splitlines()
+
+    def members_at(self, moment: datetime) -> set[uuid.UUID]:
+        joined = ~models.Q(joined_at__gt=moment)
+        since_gone = self.past_memberships.filter(joined, left_at__gt=moment)
+        rows = (self.memberships.filter(joined), since_gone)
+        return {student for each in rows for student in each.values_list("student", flat=True)}
+
+    def everyone(self) -> models.QuerySet[Student]:
+        """Its students, and those who have left."""
+        now, before = self.memberships.values("student"), self.past_memberships.values("student")
+        return Student.objects.filter(models.Q(pk__in=now) | models.Q(pk__in=before))
+
+
+class Membership(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="memberships")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="memberships")
+    # Empty for the group's first list, since the group may have met before it was typed in.
+    joined_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        db_table = "people_group_students"
+        unique_together = [("group", "student")]
+
+    def __str__(self) -> str:
+        return f"Membership {self.pk}"
+
+
+class PastMembership(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="past_memberships")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="past_memberships")
+    joined_at = models.DateTimeField(null=True, blank=True)
+    left_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Past membership {self.pk}"
 
 
 ROLE_FOR: dict[str, Role] = {Group.Kind.CLASS: Role.TEACHER, Group.Kind.THERAPY: Role.THERAPIST}

@@ -1,7 +1,8 @@
-from datetime import date
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.utils import timezone
 
 
 class Organisation(models.Model):
@@ -22,6 +23,16 @@ class Organisation(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    def local(self, moment: datetime) -> datetime:
+        """As its own clocks show it. Only a staff page can rely on Django's current time zone."""
+        return moment.astimezone(self.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        return self.local(moment).date()
+
+    def today(self) -> date:
+        return self.day_of(timezone.now())
 
 
 class Holiday(models.Model):

@@ -4,9 +4,9 @@ from records.models.goal import Goal, Measure, Observation, Terms
 from records.models.note import Addendum, Note
 from records.models.request import Disclosure, Match, RecordsRequest
 from records.models.retention import Retention, Scrub
-from records.models.visit import Sitting, Visit
+from records.models.visit import Visit
 
 __all__ = [
     "Addendum", "Client", "Disclosure", "FollowUp", "Goal", "Match", "Measure", "Note",
-    "Observation", "RecordsRequest", "Retention", "Scrub", "Sitting", "Terms", "Visit",
+    "Observation", "RecordsRequest", "Retention", "Scrub", "Terms", "Visit",
 ]  # fmt: skip

@@ -11,6 +11,11 @@ class ClientQuerySet(models.QuerySet["Client"]):
     def visible_to(self, actor: Staff) -> Self:
         return self.filter(therapist=actor).select_related("student")
 
+    def filled_in(self) -> Self:
+        return self.exclude(
+            consent=Client.Consent.UNASKED, access_needs="", avoid="", discharged_at=None
+        )
+
 
 class Client(models.Model):
     """A student on one therapist's caseload. Nothing on the student's own row shows it."""
@@ -27,6 +32,7 @@ class Client(models.Model):
     consent = models.CharField(max_length=10, choices=Consent, default=Consent.UNASKED)
     access_needs = models.TextField(blank=True)
     avoid = models.TextField(blank=True)  # topics, one on each line
+    discharged_at = models.DateTimeField(null=True, blank=True)
 
     objects = ClientQuerySet.as_manager()
 

@@ -31,6 +31,7 @@ class Goal(models.Model):
     client = models.ForeignKey(Client, models.PROTECT, related_name="goals")
     number = models.PositiveSmallIntegerField()  # all that a screen that students can see shows
     measure = models.CharField(max_length=10, choices=Measure)
+    lettered = models.JSONField(default=list, blank=True)  # marks, in the order of their letters
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)
 
@@ -91,6 +92,7 @@ class Observation(models.Model):
     # The moment in the log. Both are empty for a mark from a printed tally.
     table = models.PositiveSmallIntegerField(null=True, blank=True)
     line = models.PositiveIntegerField(null=True, blank=True)
+    pairing = models.PositiveIntegerField(null=True, blank=True)  # the phone that it was tapped on
     request_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
 
     class Meta:

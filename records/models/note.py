@@ -6,15 +6,23 @@ from django.utils import timezone
 
 from people.models import Staff
 from records.models.visit import Visit
+from sessions_app.models import Meeting
 
 
 class NoteQuerySet(models.QuerySet["Note"]):
     def visible_to(self, actor: Staff) -> Self:
         mine = self.filter(visit__client__therapist=actor)
-        return mine.select_related("visit__client__student", "visit__sitting__group")
+        return mine.select_related("visit__client__student", "visit__attendance__meeting__group")
 
     def unsigned(self) -> Self:
-        return self.filter(signed_at=None, visit__minutes__gt=0)
+        return self.filter(
+            signed_at=None,
+            visit__attendance__seconds__isnull=False,
+            visit__attendance__meeting__voided_at=None,
+        )
+
+    def of(self, meeting: Meeting) -> Self:
+        return self.filter(visit__attendance__meeting=meeting)
 
 
 class Note(models.Model):
@@ -37,6 +45,10 @@ class Note(models.Model):
     signed_at = models.DateTimeField(null=True, blank=True)
     signed_by = models.ForeignKey(Staff, models.PROTECT, null=True, blank=True, related_name="+")
     signed = models.JSONField(null=True, blank=True)  # every word, as it stood
+    signature = models.JSONField(null=True, blank=True)  # see records.signed.Signature
+    quotes = models.JSONField(default=dict, blank=True)  # the line of `signed` for each answer
+    # What it last had on record, while something is changing that.
+    facts_before = models.JSONField(null=True, blank=True)
 
     objects = NoteQuerySet.as_manager()
 
@@ -54,6 +66,7 @@ class Addendum(models.Model):
     note = models.ForeignKey(Note, models.CASCADE, related_name="addenda")
     author = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    byline = models.TextField()  # who wrote it and when, as that read then
     text = models.TextField()
 
     class Meta:

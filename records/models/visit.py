@@ -1,54 +1,52 @@
 import uuid
+from datetime import datetime
+from typing import Self
 
 from django.db import models
 
-from people.models import Group, Staff
 from records.models.client import Client
-from sessions_app.models import Session
+from sessions_app.models import Attendance, Meeting
 
 
-class Sitting(models.Model):
-    """One meeting of a therapy group. It has no session if it was played on paper."""
+class VisitQuerySet(models.QuerySet["Visit"]):
+    def held(self) -> Self:
+        return self.filter(
+            attendance__meeting__ends_at__isnull=False, attendance__meeting__voided_at=None
+        )
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    group = models.ForeignKey(Group, models.PROTECT, related_name="sittings")
-    session = models.ForeignKey(
-        Session, models.PROTECT, null=True, blank=True, related_name="sittings"
-    )
-    # Who ran it, if the group has since been transferred to someone else.
-    held_by = models.ForeignKey(Staff, models.PROTECT, null=True, blank=True, related_name="+")
-    number = models.PositiveSmallIntegerField(default=0)
-    title = models.CharField(max_length=200)
-    starts_at = models.DateTimeField()
-    ended = models.BooleanField(default=False)
-    shared = models.TextField(blank=True)  # the paragraph that goes in every client's note
-
-    class Meta:
-        ordering = ["starts_at", "id"]
-        constraints = [models.UniqueConstraint("session", "number", name="one_sitting")]
-
-    def __str__(self) -> str:
-        return self.title
+    def in_full(self) -> Self:
+        return self.select_related("client__student", "attendance__meeting", "note")
 
 
 class Visit(models.Model):
-    """One client's attendance at a sitting. No minutes means that they were absent."""
+    """A meeting's place in one client's file, which holds their marks and their note."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="visits")
+    attendance = models.OneToOneField(Attendance, models.PROTECT, related_name="visit")
     client = models.ForeignKey(Client, models.PROTECT, related_name="visits")
-    starts_at = models.DateTimeField()
-    ends_at = models.DateTimeField()
-    minutes = models.PositiveIntegerField(default=0)
+
+    objects = VisitQuerySet.as_manager()
 
     class Meta:
-        ordering = ["sitting__starts_at", "client"]
-        constraints = [models.UniqueConstraint("sitting", "client", name="one_visit")]
+        ordering = ["attendance__meeting__starts_at", "client"]
 
     def __str__(self) -> str:
         return f"Visit {self.pk}"
 
     @property
+    def meeting(self) -> Meeting:
+        return self.attendance.meeting
+
+    @property
+    def starts_at(self) -> datetime:
+        return self.attendance.began
+
+    @property
+    def minutes(self) -> int:
+        return self.attendance.minutes
+
+    @property
     def has_note(self) -> bool:
         """A signed one stands even if they turn out to have been absent."""
-        return bool(self.minutes or (hasattr(self, "note") and self.note.signed_at))
+        counts = self.minutes and not self.meeting.voided_at
+        return hasattr(self, "note") and bool(counts or self.note.signed_at)

@@ -12,6 +12,7 @@ from debrief.models import Answer, Debrief, Export, Revision
 from debrief.review import submitting
 from games.contract import SEAT_NAME
 from people.models import Organisation
+from records import signed
 from sessions_app import fanout, moderating
 from sessions_app.actors import SYSTEM
 from sessions_app.log import authors, store
@@ -31,6 +32,7 @@ def erase_lines(entries: Iterable[Entry]) -> None:
 
 
 def erase_all_words(session: Session) -> None:
+    signed.withhold_for_good(session)
     erase_lines(authors.typed_lines(session))
     Answer.objects.filter(prompt__debrief__session=session).delete()
     Debrief.objects.filter(session=session).update(projected=None)

@@ -16,7 +16,6 @@ from people.models import Action, Group, Notice, Staff
 from people.models.group import ROLE_FOR
 from people.refusals import Invalid
 from records import caseload, visits
-from records.models import Sitting
 from sessions_app.actors import SYSTEM
 from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
@@ -79,7 +78,6 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
         if taker.clients.filter(about_clients).exists():
             raise Invalid(_("They both have a file on one client, which can’t be merged."), "to")
         giver.follow_ups.filter(about_clients).update(owner=taker)
-        Sitting.objects.filter(group__in=groups, held_by=None, ended=True).update(held_by=giver)
         giver.clients.update(therapist=taker)
     sessions.filter(stage=Stage.ENDED, held_by=None).update(held_by=giver)
     sessions.update(facilitator=taker)

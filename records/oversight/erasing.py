@@ -21,7 +21,6 @@ from records.models import (
     Match,
     Note,
     RecordsRequest,
-    Sitting,
     Visit,
 )
 from records.oversight import clearing, finding, requesting, scrubbing
@@ -31,17 +30,19 @@ from records.safeguarding import erasure
 from sessions_app.actors import SYSTEM
 from sessions_app.log import authors, store
 from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import LessonCopy, Participant, Session
+from sessions_app.models import Attendance, LessonCopy, Meeting, Participant, Session
 
 # Every relation that leads back to a student, and how an erasure deals with it.
 # A test fails when the models have one that is not here.
 RELATIONS = {
-    "people.Group_students.student": "cascade",
+    "people.Membership.student": "cascade",
+    "people.PastMembership.student": "cascade",
     "people.KeepApart.one": "cascade",
     "people.KeepApart.other": "cascade",
     "people.Notice.student": "its reason is blanked, and the link cleared",
     "people.AuditLink.student": "kept: a bare id that no longer leads to anyone",
     "sessions_app.Participant.student": "deleted",
+    "sessions_app.Attendance.student": "deleted, and the meeting keeps its size",
     "sessions_app.Device.participant": "cascade",
     "sessions_app.Seat.participant": "cascade",
     "sessions_app.Entry.participant": "its words are erased, and the move stands",
@@ -54,6 +55,7 @@ RELATIONS = {
     "records.Terms.goal": "cascade",
     "records.Observation.terms": "deleted with its visit",
     "records.Visit.client": "deleted",
+    "records.Visit.attendance": "deleted",
     "records.Observation.visit": "cascade",
     "records.Note.visit": "cascade",
     "records.Addendum.note": "cascade",
@@ -129,6 +131,7 @@ def erase(
             _leave_session(person)
         _forget_requests(students)
         delete_files(Client.objects.filter(student__in=students))
+        _delete_attendance(Attendance.objects.filter(student__in=students))
         FollowUp.objects.filter(student__in=students).delete()
         erasure.forget(actor, students)
         delete_students(Student.objects.filter(pk__in=[student.pk for student in students]))
@@ -145,15 +148,23 @@ def erase(
 
 
 def delete_files(clients: QuerySet[Client]) -> None:
-    """A sitting that is left with nobody goes too, since its paragraph was about them."""
+    """Their attendance goes too, unless a session's report still has it."""
     theirs = Visit.objects.filter(client__in=clients)
-    sittings = list(theirs.values_list("sitting", flat=True))
+    rows = Attendance.objects.filter(pk__in=list(theirs.values_list("attendance", flat=True)))
     theirs.delete()
-    emptied = Sitting.objects.filter(pk__in=sittings, visits=None)
-    emptied.filter(session=None).delete()
-    emptied.update(shared="")  # it marks its session as written up, so the row has to stay
+    # A paragraph that is left in nobody's file was about them.
+    meetings = Meeting.objects.filter(pk__in=rows.values("meeting"))
+    meetings.exclude(attendance__visit__isnull=False).update(summary="")
+    _delete_attendance(rows.filter(meeting__session=None))
     Goal.objects.filter(client__in=clients).delete()
     clients.delete()
+
+
+def _delete_attendance(rows: QuerySet[Attendance]) -> None:
+    """A meeting that is left with nobody, and no session, goes too."""
+    meetings = list(rows.values_list("meeting", flat=True))
+    rows.delete()
+    Meeting.objects.filter(pk__in=meetings, session=None, attendance=None).delete()
 
 
 def delete_students(students: QuerySet[Student]) -> None:
@@ -174,7 +185,10 @@ def _is_held(students: list[Student]) -> bool:
 
 def _leave_session(person: Participant) -> None:
     session, others = person.session, person.session.participants.exclude(pk=person.pk)
-    if others.filter(absent=False).exists() or person.absent:
+    came = Attendance.objects.present().filter(meeting__session=session)
+    there = {*came.values_list("student", flat=True)}
+    there.update(session.participants.filter(absent=False).values_list("student", flat=True))
+    if there != {person.student_id}:
         clearing.erase_lines(spoken.entry for spoken in authors.spoken_by(person))
     else:  # with nobody else there, every word is about them
         clearing.erase_all_words(session)

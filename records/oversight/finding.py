@@ -41,7 +41,8 @@ def groups_of(students: QuerySet[Student] | list[Student]) -> QuerySet[Group]:
     sources = (
         Group.objects.filter(students__in=students),
         Group.objects.filter(sessions__participants__student__in=students),
-        Group.objects.filter(sittings__visits__client__student__in=students),
+        Group.objects.filter(meetings__attendance__student__in=students),
+        Group.objects.filter(past_memberships__student__in=students),
     )
     found = {pk for source in sources for pk in source.values_list("pk", flat=True)}
     return Group.objects.filter(pk__in=found).select_related("facilitator")

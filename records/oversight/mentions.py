@@ -15,7 +15,7 @@ from debrief.reports import unnaming
 from people.masking import Finder
 from people.models import Group, Notice, Student
 from records.caseload import Peers
-from records.models import Client, FollowUp, Note, RecordsRequest, Sitting, Terms
+from records.models import Addendum, Client, FollowUp, Note, RecordsRequest, Terms
 from records.oversight import finding
 from sessions_app.content.personalising import LEAD, reworded
 from sessions_app.log import authors, store
@@ -57,7 +57,8 @@ class _Search:
         for session in sessions:
             yield from self._in_session(session)
         private: list[tuple[QuerySet[Any], tuple[str, ...]]] = [
-            (Sitting.objects.filter(group=group), ("title", "shared")),
+            (group.meetings.filter(session=None), ("title",)),
+            (group.meetings.exclude(summary=""), ("summary",)),
             (FollowUp.objects.filter(student__in=self.others), ("text",)),
             (
                 Notice.objects.filter(staff__organisation=group.organisation_id).exclude(
@@ -78,7 +79,7 @@ class _Search:
             (ConcernStep.objects.filter(concern__in=concerns), ("note",)),
         ]
         if group.is_therapy:
-            # A signed note is left alone: it was checked for members' names as it was signed.
+            yield from self._in_signed_notes()
             drafts = Note.objects.filter(visit__client__student__in=self.others, signed_at=None)
             private += [
                 (drafts, ("observed", "assessment", "plan")),
@@ -90,8 +91,29 @@ class _Search:
                 for field in fields:
                     yield from self._in(row, field, "", [], private=True)
 
+    def _in_signed_notes(self) -> Iterator[Mention]:
+        """Only a whole name. Any member's was put to the therapist, and a part may be a word."""
+        names = every_name(self.students)
+        parts = {part for name in names for part in re.split(r"[\s-]+", name)}
+        finder = Finder(names, but={*parts, *every_name(self.others)})
+        change = partial(finder.replace, instead=_("[name]"))
+        notes = Note.objects.filter(visit__client__student__in=self.others).exclude(signed_at=None)
+        addenda = Addendum.objects.filter(note__in=notes)
+        for rows, fields in (
+            (notes, ["signed", "quotes", "observed", "assessment", "plan"]),
+            (addenda, ["text"]),
+        ):
+            for row in rows:
+                values = [getattr(row, field) for field in fields]
+                if _changed(values, change) != values:
+                    save = partial(_rewrite, row, fields, change)
+                    yield self._mention(f"signed:{row.pk}", "", "", True, [], save)
+
     def _in_session(self, session: Session) -> Iterator[Mention]:
-        where, ids = f"{self.group} · {session.starts_at:%Y-%m-%d}", [session.pk]
+        where, ids = (
+            f"{self.group} · {self.group.organisation.day_of(session.held_at)}",
+            [session.pk],
+        )
         for entry in authors.typed_lines(session):
             if entry.pk not in self.own_lines and self.loose.found_in(
                 " ".join(entry.words.values())
@@ -150,6 +172,7 @@ class _Search:
 
         session.use(reworded(session.lesson, change))
         session.save(update_fields=["copy", "title"])
+        session.meetings.update(title=session.title)
         for debrief in Debrief.objects.filter(session=session):  # its questions use the name too
             _rewrite(debrief, ["redirect"], change)
             for phase in debrief.phases.all():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, Sum
 from django.http import Http404
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -32,7 +32,7 @@ from records import visits
 from records.files import Made
 from records.models import Client, FollowUp, Note
 from sessions_app.calendar import DAY, whole_days
-from sessions_app.models import Session, Stage
+from sessions_app.models import Attendance, Meeting
 
 SMALLEST, MOST_MONTHS = 10, 60
 
@@ -63,7 +63,7 @@ def overview(actor: Staff, first_day: date, last_day: date, *, suppress: bool) -
     count = (last.year - first.year) * 12 + last.month - first.month + 1
     if count > MOST_MONTHS:
         raise Invalid(_("Choose up to five years."), "first_day")
-    visits.write_up_ended(Session.objects.filter(group__organisation=actor.organisation))
+    visits.catch_up_with(actor.organisation.groups.all())
     ours = Client.objects.filter(
         pk=OuterRef("visit__client"), therapist__organisation=actor.organisation
     )
@@ -90,7 +90,7 @@ def overview_document(actor: Staff, found: Overview) -> Document:
         title=actor.organisation.name,
         byline=days,
         author=actor.name,
-        day=timezone.localdate(),
+        day=actor.organisation.today(),
         footer=_("Totals for the whole organisation. They say nothing about any one person."),
         blocks=list(_blocks(found)),
         sheets=[
@@ -103,21 +103,26 @@ def overview_document(actor: Staff, found: Overview) -> Document:
 
 def _month(actor: Staff, first: date, suppress: bool) -> Month:
     days = whole_days(actor, first, first + relativedelta(months=1) - DAY)
-    held = Session.objects.records().filter(
-        group__organisation=actor.organisation, stage=Stage.ENDED, starts_at__range=days
+    held = Meeting.objects.held().filter(
+        group__organisation=actor.organisation,
+        group__practice=False,
+        starts_at__range=days,
+        size__gt=0,
     )
     if suppress:
-        present = held.filter(participants__absent=False).order_by().values("participants__student")
+        present = Attendance.objects.present().filter(meeting__in=held).order_by().values("student")
         if 0 < len(present.distinct()[:SMALLEST]) < SMALLEST:
             return Month(f"{first:%Y-%m}")
+    later = Meeting.objects.held().filter(session=OuterRef("session"), debriefed=True)
+    to_come = Q(session__debrief_at__gt=timezone.now())
     totals = held.aggregate(
-        sessions=Count("*"),
-        play=Sum("played_seconds", default=0),
-        debrief=Sum("debriefed_seconds", default=0),
-        skipped=Count("stage", filter=Q(talked=False) & ~Q(debrief_at__gt=timezone.now())),
+        sessions=Count("pk", filter=Q(number=0)),
+        # Each in whole minutes, as its own report has it, so that the two add up alike.
+        play_minutes=Sum((F("play_seconds") + 30) / 60, default=0),
+        debrief_minutes=Sum((F("debrief_seconds") + 30) / 60, default=0),
     )
-    minutes = (round(totals[stage] / 60) for stage in ("play", "debrief"))
-    return Month(f"{first:%Y-%m}", totals["sessions"], *minutes, totals["skipped"])  # type: ignore[call-arg]
+    skipped = held.filter(~Exists(later), ~to_come, number=0, debriefed=False)
+    return Month(f"{first:%Y-%m}", **totals, debriefs_skipped=skipped.count())
 
 
 def _blocks(found: Overview) -> Iterator[Block]:

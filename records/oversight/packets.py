@@ -15,15 +15,15 @@ from debrief.asking import with_questions
 from debrief.models import Answer
 from debrief.moments.shapes import Quote
 from debrief.reports import unnaming
-from debrief.reports.building import attendance_of
 from debrief.reports.document import Block, Document, Grid, Heading, Quotes, Text
+from debrief.reports.meetings import Roll
 from people.models import KeepApart, Student
 from records import documents, progress, visits
 from records.models import Client, FollowUp, Note, RecordsRequest
 from records.oversight import finding
 from sessions_app.log import authors, store
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Participant, Stage
+from sessions_app.models import Attendance, Participant, Stage
 from sessions_app.naming import every_name
 
 Mask = Callable[[str], str]
@@ -61,7 +61,10 @@ class _Builder:
         self.unname = unnaming.mask_for(every_name(others), but=every_name(self.students))
 
     def build(self) -> Packet:
-        chapters = {_("Sessions"): [*self._sessions()], _("Therapy records"): [*self._therapy()]}
+        chapters = {
+            _("Sessions"): [*self._sessions(), *self._on_paper()],
+            _("Therapy records"): [*self._therapy()],
+        }
         parts = [part for chapter in chapters.values() for part in chapter]
         blocks = [*self._about()]
         for title, chapter in chapters.items():
@@ -122,15 +125,28 @@ class _Builder:
         for person in listed.select_related("session__group").order_by("session__starts_at", "pk"):
             session, names = person.session, person.session.lesson.names
             parts = {names[role]: 0 for _table, roles, *_span in person.spells() for role in roles}
-            about = [self.unname(session.group.name), session.leader.name, attendance_of(person)]
+            attendance = Roll(session).attendance(person.student_id)
+            about = [self.unname(session.group.name), session.leader.name, attendance]
             about += [_("Played %s") % self.unname(", ".join(parts))] if parts else []
             blocks = [Text(self.redact(" · ".join(about)), "quiet")]
-            day = date_format(timezone.localtime(session.starts_at), "j F Y")
+            day = date_format(timezone.localtime(session.held_at), "j F Y")
             yield Part(
                 f"session-{person.pk}",
                 f"{day}: {self.mask(session.title)}",
                 [*blocks, *self._in_role(person), *self._answers(person)],
             )
+
+    def _on_paper(self) -> Iterator[Part]:
+        """A therapy group's are in the client's own records."""
+        rows = Attendance.objects.held().filter(
+            student__in=self.students, meeting__session=None, visit=None
+        )
+        for row in rows.select_related("meeting__group").order_by("meeting__starts_at"):
+            meeting, day = row.meeting, date_format(timezone.localtime(row.began), "j F Y")
+            there = _("%d min") % row.minutes if row.minutes else _("Absent")
+            about = [self.unname(meeting.group.name), meeting.held_by.name, there, _("On paper")]
+            blocks: list[Block] = [Text(self.redact(" · ".join(about)), "quiet")]
+            yield Part(f"meeting-{row.pk}", f"{day}: {self.mask(meeting.title)}", blocks)
 
     def _in_role(self, person: Participant) -> Iterator[Block]:
         quotes, names = [], person.session.lesson.names
@@ -164,7 +180,7 @@ class _Builder:
         shared = Answer.objects.attributed().filter(
             prompt__debrief__session=person.session, participant=None
         )
-        if not person.absent:
+        if Roll(person.session).came(person.student_id):
             count = shared.filter(Q(table=None) | Q(table=person.table)).exclude(values=[]).count()
             self._withhold(_("A table’s or group’s answers"), _("They are others’ too."), count)
 

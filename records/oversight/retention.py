@@ -16,13 +16,13 @@ from msgspec import Struct
 from people import audit
 from people.models import Action, Group, Organisation, Role, Staff
 from people.refusals import Invalid
-from records import visits
+from records import signed, visits
 from records.models import Client, FollowUp, Goal, RecordsRequest, Retention, Visit
 from records.oversight import clearing, erasing, scrubbing
 from records.oversight.requesting import held_students
 from sessions_app import fanout
 from sessions_app.log import store
-from sessions_app.models import LIVE, Concern, LessonCopy, Participant, Session
+from sessions_app.models import LIVE, Attendance, Concern, LessonCopy, Meeting, Participant, Session
 
 Kind = Retention.Kind
 Policy = Mapping[str, int | None]
@@ -62,7 +62,11 @@ def preview(actor: Staff, policy: Policy) -> dict[str, Due]:
                     actor.organisation, _ago(months), going[Kind.SESSIONS], going[Kind.THERAPY]
                 )
             going[kind] = _due(kind, older)
-            found[kind] = Due(count := going[kind].count(), older.count() - count)
+            count, total = going[kind].count(), older.count()
+            if kind == Kind.SESSIONS:
+                paper = _on_paper(actor.organisation, months)
+                count, total = count + _not_held(paper).count(), total + paper.count()
+            found[kind] = Due(count, total - count)
     return found
 
 
@@ -79,8 +83,9 @@ def set_policy(actor: Staff, policy: Policy) -> None:
 def apply_policies() -> None:
     for organisation in Organisation.objects.filter(retention__months__gt=0).distinct():
         policy = dict(organisation.retention.exclude(months=None).values_list("kind", "months"))
-        visits.write_up_ended(Session.objects.filter(group__organisation=organisation))
-        if sum(_expire(organisation, kind, policy[kind]) for kind in RULES if kind in policy):
+        visits.catch_up_with(organisation.groups.all())
+        on_paper = _expire_paper(organisation, policy.get(Kind.SESSIONS))
+        if on_paper + sum(_expire(organisation, k, policy[k]) for k in RULES if k in policy):
             with transaction.atomic():
                 _tidy(organisation)
 
@@ -104,6 +109,26 @@ def _expire(organisation: Organisation, kind: str, months: Any) -> int:
                     RULES[kind].delete(row)
                     count += 1
     return count
+
+
+def _on_paper(organisation: Organisation, months: int) -> QuerySet[Meeting]:
+    """A class's are kept as long as its sessions. A therapy group's are in clients' files."""
+    classes = organisation.groups.filter(kind=Group.Kind.CLASS)
+    return Meeting.objects.filter(group__in=classes, session=None, starts_at__lt=_ago(months))
+
+
+def _not_held(meetings: QuerySet[Meeting]) -> QuerySet[Meeting]:
+    return meetings.exclude(attendance__student__in=held_students())
+
+
+@transaction.atomic
+def _expire_paper(organisation: Organisation, months: int | None) -> int:
+    due = list(_not_held(_on_paper(organisation, months))) if months else []
+    for meeting in due:
+        students = list(meeting.attendance.values_list("student", flat=True))
+        audit.record(organisation, Action.EXPIRE, meeting.pk, students, sealed=True)
+        meeting.delete()
+    return len(due)
 
 
 def _ago(months: int) -> datetime:
@@ -141,7 +166,9 @@ def _with_words(organisation: Organisation, before: datetime) -> QuerySet[Sessio
 
 def _files(organisation: Organisation, before: datetime) -> QuerySet[Client]:
     """Counted from the last visit or goal. One who is still in a therapy group is current."""
-    recent = Exists(Visit.objects.filter(client=OuterRef("pk"), starts_at__gte=before))
+    recent = Exists(
+        Visit.objects.filter(client=OuterRef("pk"), attendance__meeting__starts_at__gte=before)
+    )
     recent_goal = Exists(Goal.objects.filter(client=OuterRef("pk"), created_at__gte=before))
     groups = Group.objects.filter(students=OuterRef("student"), kind=Group.Kind.THERAPY)
     current = groups.filter(Q(listed_at__gte=before) | Q(sessions__starts_at__gte=before))
@@ -161,9 +188,13 @@ def _groups(
     organisation: Organisation, before: datetime, sessions_going: Any = (), files_going: Any = ()
 ) -> QuerySet[Group]:
     sessions = Session.objects.filter(group=OuterRef("pk")).exclude(pk__in=sessions_going)
-    met = Visit.objects.filter(sitting__group=OuterRef("pk")).exclude(client__in=files_going)
+    met = Visit.objects.filter(attendance__meeting__group=OuterRef("pk"))
+    met = met.exclude(client__in=files_going)
+    on_paper = Meeting.objects.filter(
+        group=OuterRef("pk"), session=None, group__kind=Group.Kind.CLASS
+    )
     return organisation.groups.filter(
-        ~Exists(sessions), ~Exists(met), listed_at__lt=before, practice=False
+        ~Exists(sessions), ~Exists(met), ~Exists(on_paper), listed_at__lt=before, practice=False
     )
 
 
@@ -181,8 +212,9 @@ def _clear_session(session: Session) -> None:
 
 def _delete_session(session: Session) -> None:
     """Therapy notes and concerns have their own periods, so they outlast it."""
-    session.sittings.filter(visits=None).delete()
-    session.sittings.update(session=None)
+    signed.withhold_for_good(session)
+    Attendance.objects.filter(meeting__session=session, visit=None).delete()
+    session.meetings.exclude(attendance=None).update(session=None)
     fanout.announce(session.pk)
     store.forget(session.pk)
     session.delete()
@@ -192,6 +224,7 @@ def _delete_file(client: Client) -> None:
     """Off the therapist's lists too, or the caseload would take them on again."""
     theirs = Group.objects.filter(facilitator=client.therapist_id, kind=Group.Kind.THERAPY)
     client.student.groups.remove(*theirs)
+    client.student.past_memberships.filter(group__in=theirs).delete()
     erasing.delete_files(Client.objects.filter(pk=client.pk))
 
 
@@ -200,6 +233,7 @@ def _tidy(organisation: Organisation) -> None:
     unlisted = organisation.students.filter(
         groups=None,
         participations=None,
+        attendance=None,
         clients=None,
         follow_ups=None,
         concerns=None,

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from people.models import Organisation
-from sessions_app.models import Session
+from sessions_app.models import Meeting, Session
 
 Names = Iterator[tuple[object, str]]
 
@@ -51,12 +51,22 @@ def _groups(organisation: Organisation, ids: Collection[str]) -> Names:
 
 def _sessions(organisation: Organisation, ids: Collection[str]) -> Names:
     sessions = Session.objects.filter(pk__in=ids, group__organisation=organisation)
-    for session in sessions.select_related("group"):
+    for session in sessions.select_related("group").prefetch_related("meetings"):
         facts = {
             "group": _("A therapy group") if session.group.is_therapy else session.group.name,
-            "when": date_format(session.starts_at.astimezone(organisation.zone), "j M Y, H:i"),
+            "when": date_format(organisation.local(session.held_at), "j M Y, H:i"),
         }
         yield session.pk, _("%(group)s, session of %(when)s") % facts
+
+
+def _meetings(organisation: Organisation, ids: Collection[str]) -> Names:
+    meetings = Meeting.objects.filter(pk__in=ids, group__organisation=organisation)
+    for meeting in meetings.select_related("group"):
+        facts = {
+            "group": _("A therapy group") if meeting.group.is_therapy else meeting.group.name,
+            "when": date_format(organisation.local(meeting.starts_at), "j M Y, H:i"),
+        }
+        yield meeting.pk, _("%(group)s, meeting of %(when)s") % facts
 
 
 _STAFF = Kind(gettext_lazy("Someone whose invitation was withdrawn"), _staff)
@@ -72,7 +82,7 @@ KINDS = {
     "group": Kind(gettext_lazy("A group, since deleted"), _groups),
     "session": _SESSION,
     "review": _SESSION,
-    "meeting": Kind(gettext_lazy("A meeting")),
+    "meeting": Kind(gettext_lazy("A meeting, since deleted"), _meetings),
     "export": Kind(gettext_lazy("A report file")),
     "client": _THERAPY,
     "goal": _THERAPY,

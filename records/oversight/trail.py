@@ -5,7 +5,6 @@ from datetime import date, datetime
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -87,7 +86,7 @@ class Search:
         return [
             Line(
                 entry.pk, entry.at, entry.staff_id, entry.action, subject, students, entry.sealed,
-                local_time=f"{entry.at.astimezone(organisation.zone):%Y-%m-%d %H:%M:%S}",
+                local_time=f"{organisation.local(entry.at):%Y-%m-%d %H:%M:%S}",
                 time_zone=organisation.time_zone,
                 who=names[entry.staff_id] if entry.staff_id else _("Aside or its operator"),
                 what=actions[entry.action],
@@ -101,7 +100,7 @@ class Search:
     def export(self) -> tuple[str, Iterator[bytes]]:
         """A CSV's name, and its content a little at a time."""
         audit.record(self.actor, Action.AUDIT_EXPORT)
-        today = timezone.localdate(timezone=self.actor.organisation.zone)
+        today = self.actor.organisation.today()
         return file_name("csv", _("audit trail"), today), self._chunks()
 
     def _chunks(self) -> Iterator[bytes]:

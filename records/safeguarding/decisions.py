@@ -134,7 +134,7 @@ def _moderate(
 
 
 def _follow_up(actor: Reader, concern: Concern) -> None:
-    day = date_format(concern.raised_at.astimezone(concern.organisation.zone), "j F")
+    day = date_format(concern.organisation.day_of(concern.raised_at), "j F")
     follow_ups.remind(concern.owner, concern.authors[0], _("From a concern on %s.") % day)
 
 

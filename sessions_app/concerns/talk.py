@@ -41,7 +41,7 @@ def ask_to_talk(
     if isinstance(actor, Player):
         device = joining.own_device(actor, session_id)  # it may still be waiting to be let in
         session, me = get_session(SYSTEM, session_id, lock=True), device.participant
-        at, topic = me.table, "unconfirmed" if device.status == Device.Status.WAITING else ""
+        at, topic = me.table, "" if device.status == Device.Status.ACTIVE else "unconfirmed"
         shared = session.mode == Mode.TABLE and at and not topic
         people = session.participants.filter(**{"table": at} if shared else {"pk": me.pk})
         if topic or at is None or table not in (None, at.number):

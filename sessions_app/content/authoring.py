@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from games.registry import GAMES
 from games.thought_police.distance import too_far_apart
-from people.models import Staff
+from people import audit
+from people.models import Action, Staff
 from people.refusals import Invalid, Refused
 from people.text import clean_text
 from sessions_app.content.editions import by_voice, voices
@@ -55,6 +56,7 @@ def copy_title(title: str) -> str:
 
 def delete_scenario(actor: Staff, scenario_id: str) -> None:
     get_own(actor, scenario_id).delete()
+    audit.record(actor, Action.LIBRARY_DELETE)
 
 
 def import_scenario(actor: Staff, file: IO[bytes]) -> Scenario:

@@ -12,8 +12,9 @@ FORMAT = 1
 
 Seconds = Annotated[int, Meta(ge=0, le=600)]
 ClockReason = Literal[
-    "started", "paused", "resumed", "extended", "debrief", "phase", "ended", "bell", "reopened"
-]
+    "started", "paused", "resumed", "extended", "debrief", "phase", "ended", "bell", "reopened",
+    "abandoned",
+]  # fmt: skip
 
 
 class Pace(Struct, frozen=True):
@@ -43,6 +44,12 @@ class ClockSet(Event, frozen=True, tag="clock_set"):
     stage: str
     clock: Countdown
     last_call: datetime | None = None  # when play stops, ready or not
+
+
+class ClockJumped(Event, frozen=True, tag="clock_jumped"):
+    """The computer slept for this long or, if it is negative, its clock was set back."""
+
+    seconds: float
 
 
 class SeatsChanged(Event, frozen=True, tag="seats_changed"):
@@ -104,5 +111,5 @@ class Messaged(Event, frozen=True, tag="messaged"):
 
 Control = (
     TableOpened | GameStarted | PaceSet | ClockSet | SeatsChanged | Rewound | Stopped | Held
-    | Hidden | Shown | Passing | Bookmarked | Shared | Signalled | Messaged
+    | Hidden | Shown | Passing | Bookmarked | Shared | Signalled | Messaged | ClockJumped
 )  # fmt: skip

@@ -1,7 +1,7 @@
 """Adds log lines up into a snapshot."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -112,6 +112,8 @@ def _control(snapshot: Snapshot, event: Event, line: Line) -> Snapshot:
             return _restart_timer(replace(snapshot, pace=event.pace), line.at)
         case controls.ClockSet():
             return _hold_timer(_clocked(snapshot, event, line.at), line.at)
+        case controls.ClockJumped(seconds):
+            return _shifted(snapshot, timedelta(seconds=seconds))
         case controls.Held(held, asked):
             snapshot = _signalled(snapshot, "pause", asked)
             return _hold_timer(replace(snapshot, held=held, at=line.at), line.at)
@@ -157,6 +159,18 @@ def _clocked(snapshot: Snapshot, event: controls.ClockSet, at: datetime) -> Snap
         stopped=snapshot.stopped and not more_play,
         clock=event.clock,
         last_call=event.last_call,
+    )
+
+
+def _shifted(snapshot: Snapshot, by: timedelta) -> Snapshot:
+    """All but the bell, which rings when it rings."""
+    return replace(
+        snapshot,
+        at=snapshot.at and snapshot.at + by,
+        stage_began=snapshot.stage_began and snapshot.stage_began + by,
+        heard={seat: at + by for seat, at in snapshot.heard.items()},
+        clock=snapshot.clock.shifted(by),
+        timer_countdown=snapshot.timer_countdown and snapshot.timer_countdown.shifted(by),
     )
 
 

@@ -1,9 +1,7 @@
 """A table's log as people read it."""
 
-from datetime import datetime, timedelta
-from itertools import pairwise
+from datetime import datetime
 
-import msgspec
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
@@ -16,8 +14,6 @@ from sessions_app.actors import Actor
 from sessions_app.log import controls, folding, loading, store
 from sessions_app.log.snapshot import TableRef
 from sessions_app.models import Entry
-
-FORGOTTEN_AFTER = timedelta(hours=1)
 
 
 class LogLine(Struct, frozen=True):
@@ -85,43 +81,6 @@ def nobody(move: str) -> str:
     return _("The table") if move == "pass" else _("The clock")
 
 
-def seconds_by_stage(ref: TableRef, now: datetime) -> dict[str, float]:
-    """How long the clock has really run in each stage, leaving out pauses."""
-    changes = _clock_changes(ref)
-    seconds: dict[str, float] = {}
-    ends = [*(at for at, _change in changes[1:]), now]
-    for (at, change), until in zip(changes, ends, strict=False):
-        if change.clock.ends_at:
-            seconds[change.stage] = seconds.get(change.stage, 0) + (until - at).total_seconds()
-    return seconds
-
-
-def meetings(ref: TableRef) -> list[datetime]:
-    """When play started, and each time that the debrief was resumed."""
-    return [at for at, change in _clock_changes(ref) if change.reason in ("started", "reopened")]
-
-
-def sittings(ref: TableRef) -> list[tuple[datetime, datetime]]:
-    """When the group met and parted. If nobody ended it, that is when the log went quiet."""
-    ends = [at for at, change in _clock_changes(ref) if change.reason == "ended"]
-    lines = Entry.objects.filter(table__session=ref.session_id).order_by("at")
-    times = list(lines.values_list("at", flat=True))
-    lulls = [before for before, after in pairwise(times) if after - before > FORGOTTEN_AFTER]
-    return [
-        (start, min([end, *(lull for lull in lulls if lull >= start)]))
-        for start, end in zip(meetings(ref), ends, strict=False)
-    ]
-
-
-def _clock_changes(ref: TableRef) -> list[tuple[datetime, controls.ClockSet]]:
-    rows = Entry.objects.filter(table__session=ref.session_id, table__number=ref.number, move="")
-    return [
-        (at, event)
-        for at, events in rows.values_list("at", "events")
-        if isinstance(event := msgspec.convert(events[0], controls.Control), controls.ClockSet)
-    ]
-
-
 def _control_summary(event: object) -> str | None:
     match event:
         case controls.Rewound():
@@ -138,6 +97,10 @@ def _control_summary(event: object) -> str | None:
             return _("This moment was bookmarked.")
         case controls.Stopped():
             return _("Play stopped for the day.")
+        case controls.ClockJumped(seconds):
+            slept = _("The computer was asleep for %d min, which isn’t counted.")
+            set_back = _("The computer’s clock went back %d min.")
+            return (slept if seconds > 0 else set_back) % max(round(abs(seconds) / 60), 1)
         case controls.ClockSet():
             return {
                 "started": _("Play started."),
@@ -147,5 +110,6 @@ def _control_summary(event: object) -> str | None:
                 "debrief": _("The debrief began."),
                 "reopened": _("The debrief was resumed."),
                 "ended": _("The session ended."),
+                "abandoned": _("Nobody had ended the session, so it was closed."),
             }.get(event.reason)
     return None

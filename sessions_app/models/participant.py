@@ -1,6 +1,5 @@
 import math
 from collections.abc import Iterator
-from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -16,7 +15,10 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
 
 
 class Participant(models.Model):
-    """A student on one session's list, whether or not they use a device."""
+    """A student on one session's list, whether or not they use a device.
+
+    It says where they are now. The record of when they were there is their `Attendance`.
+    """
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="participants")
     student = models.ForeignKey(Student, models.PROTECT, related_name="participations")
@@ -25,10 +27,8 @@ class Participant(models.Model):
     absent = models.BooleanField(default=False)
     arrived_at = models.DateTimeField(null=True, blank=True)  # only if play had started
     left_at = models.DateTimeField(null=True, blank=True)
-    away = models.DurationField(default=timedelta)  # between leaving and coming back, this sitting
-    stints = models.JSONField(
-        default=list, blank=True
-    )  # tables and parts that they were moved from
+    stints = models.JSONField(default=list, blank=True)  # tables and parts they were moved from
+    kept_place = models.JSONField(null=True, blank=True)  # see sessions_app.attendance.Place
     stepped_out = models.BooleanField(default=False)  # for the console; no report has it
     # A therapy client's personal join code.
     code = models.CharField(max_length=8, null=True, blank=True, unique=True)
@@ -66,18 +66,35 @@ class Participant(models.Model):
         return not (self.absent or self.left_at)
 
 
+class DeviceQuerySet(models.QuerySet["Device"]):
+    def set_aside(self) -> None:
+        self.filter(status=Device.Status.WAITING).update(status=Device.Status.REMOVED)
+        self.filter(status=Device.Status.ACTIVE).update(status=Device.Status.AWAY)
+
+    def bring_back(self) -> None:
+        """Unless another has asked for the name meanwhile, which the facilitator must settle."""
+        away = self.filter(status=Device.Status.AWAY)
+        away.filter(participant__devices__status=Device.Status.WAITING).update(
+            status=Device.Status.REMOVED
+        )
+        away.update(status=Device.Status.ACTIVE)
+
+
 class Device(models.Model):
     """A browser or API client that has claimed a participant's name."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
         ACTIVE = "active"
+        AWAY = "away"  # its student is marked absent or gone, and it waits for them to be back
         REMOVED = "removed"
         LAPSED = "lapsed"  # from an earlier day, so it no longer holds the name
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="devices")
     key_digest = models.CharField(max_length=64, unique=True)
     status = models.CharField(max_length=10, choices=Status)
+
+    objects = DeviceQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -15,6 +15,15 @@ from sessions_app.models.content import LessonCopy, lesson_named
 STEP_OUT_MINUTES = 2
 # Long enough for an answer that was typed offline to arrive after the session has ended.
 LATE_ANSWERS = timedelta(minutes=15)
+# A group can talk for an hour with nothing pressed. After this long, it has gone.
+LONGEST_QUIET = timedelta(minutes=90)
+# A smaller step than this may only be two servers that disagree.
+CLOCK_SLACK = timedelta(seconds=30)
+
+
+def unbelievable(since: datetime, now: datetime) -> bool:
+    """Whether a session was left running since then, or the computer's clock has gone back."""
+    return not -CLOCK_SLACK <= now - since <= LONGEST_QUIET
 
 
 class Stage(models.TextChoices):
@@ -26,6 +35,7 @@ class Stage(models.TextChoices):
 
 
 LIVE = (Stage.OPEN, Stage.PLAY, Stage.DEBRIEF)
+UNDER_WAY = (Stage.PLAY, Stage.DEBRIEF)
 
 
 class Mode(models.TextChoices):
@@ -99,12 +109,8 @@ class Session(models.Model):
     clock_ends_at = models.DateTimeField(null=True, blank=True)
     clock_left = models.FloatField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
-    resumed = models.BooleanField(default=False)  # its debrief was opened again after the end
-    # From the log, as it ends, so that totals need not read one.
-    played_seconds = models.PositiveIntegerField(default=0)
-    debriefed_seconds = models.PositiveIntegerField(default=0)
-    talked = models.BooleanField(default=False)  # its debrief got past stepping out of role
-    notes_due = models.BooleanField(default=False)  # it has ended, and is yet to be written up
+    # When someone last did something in it. A later move may be in a table's log.
+    active_at = models.DateTimeField(null=True, blank=True)
     words_unread = models.BooleanField(default=False)  # nobody has read what was typed in it
     changed_at = models.DateTimeField(null=True, blank=True)  # when it ended, or any later change
     review_due = models.BooleanField(default=False)  # review has yet to take in that change
@@ -119,19 +125,7 @@ class Session(models.Model):
         ordering = ["-starts_at", "id"]
         indexes = [
             models.Index(fields=["facilitator", "starts_at"]),
-            models.Index(  # it holds all that a month's totals need
-                fields=[
-                    "stage",
-                    "starts_at",
-                    "group",
-                    "played_seconds",
-                    "debriefed_seconds",
-                    "talked",
-                    "debrief_at",
-                ],
-                name="session_totals",
-            ),
-            models.Index(fields=["id"], condition=models.Q(notes_due=True), name="notes_due"),
+            models.Index(fields=["stage", "starts_at"]),
             models.Index(fields=["id"], condition=models.Q(review_due=True), name="review_due"),
         ]
 
@@ -170,6 +164,17 @@ class Session(models.Model):
     def ends_at(self) -> datetime:
         before = timedelta(minutes=self.briefing_minutes + self.play_minutes)
         return self.ends_by or self.starts_at + before + self.debrief_today
+
+    @property
+    def held_at(self) -> datetime:
+        """When it really began, or else when it is due to."""
+        first = min(self.meetings.all(), key=lambda meeting: meeting.number, default=None)
+        return first.starts_at if first else self.starts_at
+
+    @property
+    def resumed(self) -> bool:
+        """Whether the group has met again for its debrief."""
+        return any(meeting.number and not meeting.voided_at for meeting in self.meetings.all())
 
     @property
     def is_live(self) -> bool:

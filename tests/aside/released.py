@@ -63,6 +63,18 @@ def check_it_is_whole(server, version):
 def _leave_out_changes(reply, hidden_line):
     """Everything that has been changed on purpose since a release."""
     for part in reversed(list(_parts(reply))):
+        # A session that was left running is closed.
+        if part.get("finished") is False:
+            part["finished"] = CHANGED
+            for prompt in (each for each in _parts(part) if "collected" in each):
+                prompt["collected"] = CHANGED
+            for table in part["tables"]:
+                table["log"].append(CHANGED)
+        # A debrief that was ended a week late had that week in its minutes.
+        if part.get("number") == 10_100:
+            part.update(number=2, value="2 min")
+        if (part.get("debrief_minutes") or 0) > 10_100:
+            part["debrief_minutes"] -= 10_100 - 2
         # The notice was reworded.
         if "fiction_notice" in part:
             part["fiction_notice"] = CHANGED

@@ -59,7 +59,7 @@ def test_the_sample_school(demo, device, size, scheme):
     page.get_by_label("Password").fill(demo.password)
     press(page, "Sign in")
     visited = check_linked_pages(page, demo.url)
-    assert visited >= {"note", "sitting", "tally-sheet", "on-paper", "revision", "transfer", "pack"}
+    assert visited >= {"note", "meeting", "tally-sheet", "on-paper", "revision", "transfer", "pack"}
     for original in ("library/left-on-read", "library/the-family", "frameworks/gibbs"):
         page.goto(f"{demo.url}/{original}/")
         press(page, "Copy and edit")

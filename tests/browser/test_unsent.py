@@ -195,15 +195,12 @@ def test_offline_marks_outlive_a_reload(school, device):
     assert pad.stored() == 2
 
 
-def test_marks_that_arrive_after_the_end_are_saved_or_listed_as_refused(school, device):
+def test_marks_that_arrive_after_the_end_are_saved(school, device):
     pad = Pad(school, device)
     pad.mark_twice_offline()
     pad.room.call("POST", "end/")
     pad.wifi.set(up=True)
     sees(pad.phone, "That’s the session done")
     expect(pad.phone.locator("#marks-waiting")).to_be_hidden()
-    refused = pad.phone.locator("#unsent li").count()
-    assert pad.stored() + refused == 2
-    assert pad.phone.get_by_text("Everything from this screen is saved").is_visible() == (
-        not refused
-    )
+    sees(pad.phone, "Everything from this screen is saved")
+    assert pad.stored() == 2

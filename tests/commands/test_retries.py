@@ -204,7 +204,7 @@ def test_a_move_is_still_one_query(lesson):
 def test_receipts_go_a_week_after_the_session_ends(lesson, teacher, wait):
     send(lesson, teacher, do="extend", minutes=5)
     clock.pause(teacher, lesson.id)
-    wait(timedelta(days=30))
+    wait(timedelta(hours=1))
     stages.end_session(teacher, lesson.id)
     for days, left in ((6, 1), (2, 0)):
         wait(timedelta(days=days))

@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from debrief import exporting
@@ -25,16 +26,16 @@ def finished(wait, lesson):
 
 
 @pytest.fixture
-def term(teacher, reach, answer):
-    """Three weeks of one group, with Dee away for the last."""
-    first = Lesson(teacher, starts_at=timezone.now() - timedelta(weeks=3))
-    weeks = [first] + [first.again(starts_at=timezone.now() - timedelta(weeks=n)) for n in (2, 1)]
-    for number, lesson in enumerate(weeks):
+def term(teacher, reach, answer, wait):
+    """Three weeks of one group, with Dee away for the last. All were scheduled for the first."""
+    first = Lesson(teacher)
+    for number, lesson in enumerate([first, first.again(), first.again()]):
         lesson.open()
         if number == 2:
             attendance.mark(teacher, lesson.id, lesson.participant("Dee").pk, "absent")
         answer(lesson, reach(lesson.start(), "try"), "Ana", f"Plan {number} with Ben")
         stages.end_session(teacher, lesson.id)
+        wait(timedelta(weeks=1))
     today = timezone.now().date()
     return {"group": first.group.pk, "first_day": today - timedelta(days=18), "last_day": today}
 
@@ -110,8 +111,9 @@ def test_hiding_a_line_takes_back_just_the_files_that_cover_its_session(lesson, 
     teacher, today = lesson.teacher, timezone.now().date()
     line = lesson.move("gm", "scene", text="An insult").number
     stages.end_session(teacher, lesson.id)
-    earlier = lesson.again(starts_at=timezone.now() - timedelta(weeks=1)).open().start()
-    stages.end_session(teacher, earlier.id)
+    with time_machine.travel(timezone.now() - timedelta(weeks=1)):
+        earlier = lesson.again().open().start()
+        stages.end_session(teacher, earlier.id)
 
     def every_move(days_ago):
         days = {"first_day": today - timedelta(days=9), "last_day": today - timedelta(days_ago)}

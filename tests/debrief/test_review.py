@@ -4,6 +4,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from debrief import exporting, leading
@@ -120,11 +121,9 @@ def test_a_therapy_groups_report_arrives_without_names(therapist, reviewer, brow
 def test_the_queue_filters_and_downloads_what_it_shows(teacher, therapist, reviewer):
     today = timezone.localdate(timezone=teacher.organisation.zone)
     other = make_colleague(teacher, "other", "teacher")
-    lessons = [
-        held(Lesson(teacher, starts_at=timezone.now() - timedelta(days=9))),
-        held(Lesson(other)),
-        held(Therapy(therapist)),
-    ]
+    with time_machine.travel(timezone.now() - timedelta(days=9)):
+        earlier = held(Lesson(teacher, starts_at=timezone.now() + timedelta(days=9)))
+    lessons = [earlier, held(Lesson(other)), held(Therapy(therapist))]
     old, theirs, therapy = (submitting.submit(each.teacher, each.id) for each in lessons)
     deciding.decide(reviewer, old.pk, approve=True)
     for filters, expected in (

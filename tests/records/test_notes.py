@@ -7,8 +7,9 @@ from django.utils import timezone
 from debrief import leading
 from debrief.answering import save_answer
 from people.refusals import Invalid, Refused
-from records import caseload, documents, files, goals, notes, observing, visits
+from records import caseload, documents, files, goals, meetings, notes, visits
 from records.models import Note
+from records.tallies import Marks
 from sessions_app import attendance, stages
 from tests.cast import Therapy, screen
 from tests.files import text_of
@@ -135,7 +136,7 @@ def test_signing_locks_a_note_and_corrections_are_dated_addenda(group, teacher):
     notes.save_draft(teacher, waiting["Ben"].pk, shared="Second words.")
     with pytest.raises(Refused, match="addendum"):
         notes.save_draft(teacher, waiting["Ana"].pk, assessment="Changed.")
-    observing.amend(teacher, tapped.visit_id, corrections={tapped.pk: "prompted:Model"})
+    meetings.correct_visit(teacher, tapped.visit_id, marks=Marks({}, {tapped.pk: "prompted:Model"}))
     notes.add_addendum(teacher, waiting["Ana"].pk, text="She also asked for time.")
     after = text(waiting["Ana"])
     assert after.startswith(before)
@@ -150,7 +151,7 @@ def test_signing_locks_a_note_and_corrections_are_dated_addenda(group, teacher):
 
 def test_a_stale_tab_cannot_overwrite_a_draft_or_the_shared_paragraph(group, teacher):
     waiting = group.start().end()
-    ana, ben, old = waiting["Ana"].pk, waiting["Ben"].pk, waiting["Ben"].visit.sitting.shared
+    ana, ben, old = waiting["Ana"].pk, waiting["Ben"].pk, waiting["Ben"].visit.meeting.summary
     notes.save_draft(teacher, ana, revision=0, assessment="Newer.", shared="New.", shared_was=old)
     with pytest.raises(Refused, match="another tab"):
         notes.save_draft(teacher, ana, revision=0, assessment="Older.")
@@ -196,7 +197,6 @@ def test_attendance_on_a_second_day_leaves_the_firsts_alone(group, teacher, wait
     group.end()
     minutes = {name: [v.minutes for v in group.client(name).visits.all()] for name in EVERYONE}
     assert minutes == {"Ana": [40, 20], "Ben": [5, 20], "Cy": [40, 0], "Dee": [10, 20]}
-    assert not group.participant("Cy").absent
 
 
 def test_a_session_that_was_ended_the_next_day_stops_where_its_log_did(group, wait):

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from people.refusals import Invalid
-from records import files, goals, measures, observing, progress, visits
+from records import files, goals, measures, meetings, progress
+from records.tallies import Marks
 from sessions_app import attendance
 from tests.cast import Therapy
 from tests.files import csv_rows, sheet_rows, text_of
@@ -31,13 +32,11 @@ def term(teacher, time_machine):
     def hold(marks):
         time_machine.shift(timedelta(weeks=1))
         minutes = {group.client("Ben").pk: 45, goal.client_id: 45 if marks else 0}
-        sitting = visits.log_on_paper(
+        meeting = meetings.log_on_paper(
             teacher, group=group.group.pk, title="Cards", starts_at=timezone.now(), minutes=minutes
         )
         counts = {MARKS[letter]: marks.count(letter) for letter in marks or ""}
-        observing.amend(
-            teacher, sitting.visits.get(client=goal.client).pk, tallies={goal.pk: counts}
-        )
+        meetings.correct(teacher, meeting.pk, marks=Marks({goal.pk: counts}))
 
     for marks in WEEKS:
         hold(marks)
@@ -104,7 +103,7 @@ def test_too_few_trials_are_judged_only_when_the_rest_could_not_matter(letters, 
 @given(st.sampled_from(["trials", "count", "rating", "scaling"]), st.data())
 def test_passes_and_missing_chances_never_change_a_score(measure, data):
     terms = SimpleNamespace(target=1, out_of=5, at_most=False, prompt_levels=["Verbal"])
-    marks = data.draw(st.lists(st.sampled_from([o.mark for o in measures.options(measure, terms)])))
+    marks = data.draw(st.lists(st.sampled_from([*measures.labels(measure, terms)])))
     scored = [mark for mark in marks if mark not in ("passed", "no_opportunity")]
     whole, without = (measures.result(measure, terms, each) for each in (marks, scored))
     assert (whole.score, whole.met) == (without.score, without.met)
@@ -146,9 +145,9 @@ def test_a_goal_that_makes_no_sense_is_refused(teacher, wrong, field):
 def test_a_late_tally_is_judged_by_its_own_days_criterion(term, teacher, time_machine):
     time_machine.shift(timedelta(days=1))
     goals.edit_goal(teacher, term.goal.pk, **goals.examples()[0] | {"target": 5})
-    forgotten = term.client.visits.filter(minutes=0).last()
+    forgotten = term.client.visits.filter(attendance__seconds=None).last()
     tally = {term.goal.pk: {"independent": 4, "missed": 1}}
-    observing.amend(teacher, forgotten.pk, minutes=45, tallies=tally)
+    meetings.correct_visit(teacher, forgotten.pk, minutes=45, marks=Marks(tally))
     (course,) = progress.courses(term.client, last=MASTERED)
     assert (course.terms.target, course.met_on) == (4, MASTERED - timedelta(weeks=1))
 
@@ -167,10 +166,10 @@ def test_the_tally_page_saves_a_nought_and_a_stale_tab_undoes_nothing(teacher, b
     group, client = Therapy(teacher), browser_of(teacher)
     goal = group.goal("Ana", 2, at_most=True, running=1)
     ana, ben = (group.open().start().end()["Ana"].visit, group.end()["Ben"].visit)
-    url = f"/sittings/{ana.sitting_id}/"
+    url = f"/meetings/{ana.meeting.pk}/"
     fields = FormReader(client.get(url).text).fields
     client.post(url, fields | {f"{ana.pk}-count/{goal.pk}/1": "0"})
-    client.post(url, fields | {f"{ben.pk}-minutes": "25"})
-    ben.refresh_from_db()
+    client.post(url, fields | {str(ben.client.student_id): "25"})
+    ben.attendance.refresh_from_db()
     (point,) = progress.courses(goal.client)[0].points
     assert (point.result.score, point.result.met, ben.minutes) == (0, True, 25)

@@ -74,7 +74,7 @@ def test_sessions_go_and_therapy_notes_stay(child, admin, therapist, wait, brows
     assert documents.note_text(notes.get_note(therapist, child.notes["Ana"].pk)) == signed
     for page in (
         f"/clients/{child.goal.client_id}/",
-        f"/sittings/{child.notes['Ben'].visit.sitting_id}/",
+        f"/meetings/{child.notes['Ben'].visit.meeting.pk}/",
     ):
         assert browser_of(therapist).get(page).status_code == 200
 

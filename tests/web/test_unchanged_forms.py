@@ -37,7 +37,7 @@ ACTIONS = {
 EDITS = {
     "change-name", "choose-framework", "client", "edit-framework", "edit-goal", "edit-group",
     "edit-scenario", "follow-ups", "person", "reschedule", "retention", "safeguarding", "save-note",
-    "set-rules", "settings", "sitting", "student",
+    "set-rules", "settings", "meeting", "student",
 }  # fmt: skip
 # Routes with no page for a signed-in member of staff, or none with anything stored to edit.
 NO_PAGE = {

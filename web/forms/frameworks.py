@@ -68,7 +68,10 @@ class QuestionForm(Part):
     choices = LinesField(_("Choices"), _("One on each line. Most kinds have their own already."))
     moments = NamedLinesField(
         _("Wording when there is a moment to quote"),
-        _("Optional. One on each line, best first, as “stayed: Why did {voice} win?”"),
+        _(
+            "Optional. One on each line, best first, as “stayed: Why did {voice} win?” "
+            "If you reword the question, Aside’s own wordings here give way to yours."
+        ),
     )
     samples = LinesField(_("What practice players answer"))
     unnamed = tick_field(_("Collect the answers without names, here and in the rest of this phase"))

@@ -4,10 +4,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from people.models import Staff, Student
+from people.models import Student
+from records.goals import Applies
 from records.models import Client, Measure, Note
 from web.forms.fields import LinesField, date_field, tick_field
-from web.forms.sessions import WhenForm
 
 
 def _area(label: Any, rows: int = 3, required: bool = False, **more: Any) -> forms.CharField:
@@ -55,6 +55,15 @@ class GoalForm(forms.Form):
     anchors = LinesField(_("Five anchors"), _("One on each line, from −2 to +2. 0 is expected."))
     report_dates = DatesField(_("Report dates"), _("One on each line, as 2027-03-26."))
 
+    def ask_which_sessions(self, edited_before: bool) -> None:
+        choices = [c for c in Applies.choices if edited_before or c[0] != Applies.SINCE_EDIT]
+        self.fields["applies"] = forms.ChoiceField(
+            label=_("This applies"),
+            choices=choices,
+            initial=Applies.FROM_NOW,
+            widget=forms.RadioSelect,
+        )
+
 
 class NoteForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
@@ -85,20 +94,3 @@ class FollowUpForm(forms.Form):
 class DaysForm(forms.Form):
     first_day = date_field(_("From"), required=True)
     last_day = date_field(_("To"), required=True)
-
-
-class PaperForm(WhenForm):
-    title = forms.CharField(label=_("What you played"))
-
-    def __init__(self, actor: Staff, data: Any, clients: list[Client], **initial: Any) -> None:
-        super().__init__(actor, data, **initial)
-        self.clients = clients
-        for client in clients:
-            self.fields[str(client.pk)] = forms.IntegerField(
-                label=_("%s’s minutes") % client, min_value=0, initial=initial["minutes"]
-            )
-
-    def clean(self) -> dict[str, Any]:
-        plan = super().clean()
-        plan["minutes"] = {client.pk: plan.pop(str(client.pk), 0) for client in self.clients}
-        return plan

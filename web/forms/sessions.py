@@ -56,7 +56,7 @@ class WhenForm(forms.Form):
     def __init__(self, actor: Staff, data: Any, starts_at: datetime, **initial: Any) -> None:
         day, hour = _on_the_wall(starts_at)
         super().__init__(data, initial={"date": day, "time": hour} | initial)
-        self.groups = list(Group.objects.visible_to(actor).values_list("pk", "name"))
+        self.groups = list(Group.objects.visible_to(actor).in_use().values_list("pk", "name"))
         if "group" in self.fields:
             self.fields["group"].choices = self.groups  # type: ignore[attr-defined]
 

@@ -1,4 +1,4 @@
-"""One client's minutes and marks for one sitting, as fields."""
+"""One client's marks for one meeting, as fields."""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from records import measures
 from records.goals import MOST_COUNT
 from records.models import Goal, Measure, Observation, Visit
-from records.observing import terms_for
 from records.progress import goals_of, point_at
+from records.tallies import terms_for
 
 
 class Row(NamedTuple):
@@ -19,11 +19,21 @@ class Row(NamedTuple):
     tapped: list[tuple[Observation, forms.BoundField]]
 
 
-class TallyForm(forms.Form):
-    minutes = forms.IntegerField(label=_("Minutes (0 if absent)"), min_value=0)
+class RatingsField(forms.RegexField):
+    def __init__(self, initial: str) -> None:
+        super().__init__(
+            r"^[1-5]([ ,;]+[1-5])*[ ,;]*$",
+            label=_("Ratings, from 1 to 5"),
+            initial=initial,
+            required=False,
+            strip=True,
+            error_messages={"invalid": _("Give whole numbers from 1 to 5, such as 4 or 3, 4.")},
+        )
 
+
+class TallyForm(forms.Form):
     def __init__(self, data: Any, visit: Visit) -> None:
-        super().__init__(data, prefix=str(visit.pk), initial={"minutes": visit.minutes})
+        super().__init__(data, prefix=str(visit.pk))
         self.visit = visit
         self.rows = [
             self._row(goal)
@@ -36,17 +46,23 @@ class TallyForm(forms.Form):
     def _row(self, goal: Goal) -> Row:
         marks = list(self.visit.observations.filter(terms__goal=goal))
         on_paper = Counter(each.mark for each in marks if each.table is None)
-        options = measures.options(goal.measure, terms_for(self.visit, goal))
+        options = measures.options(goal, terms_for(self.visit, goal))
         names, tapped = [], []
         if goal.measure == Measure.SCALING:  # one level for the session, not a count of each
             names.append(
                 self._menu(f"level/{goal.pk}", _("Level"), options, next(iter(on_paper), ""))
             )
         else:
+            if goal.measure == Measure.RATING:  # the ratings themselves, not a count of each
+                given = [each.mark for each in marks if each.table is None and each.mark.isdigit()]
+                names.append(f"ratings/{goal.pk}")
+                self.fields[names[-1]] = RatingsField(initial=", ".join(given))
+                options = [option for option in options if not option.mark.isdigit()]
             for option in options:
                 names.append(f"count/{goal.pk}/{option.mark}")
                 self.fields[names[-1]] = forms.IntegerField(
                     label=option.label,
+                    widget=forms.NumberInput({"placeholder": _("How many")}),
                     min_value=0,
                     max_value=MOST_COUNT,
                     required=False,
@@ -54,7 +70,7 @@ class TallyForm(forms.Form):
                 )
         for each in marks:
             if each.table is not None:
-                choices = measures.options(goal.measure, each.terms)
+                choices = measures.options(goal, each.terms)
                 tapped.append((each, self[self._menu(f"mark/{each.pk}", "", choices, each.mark)]))
         return Row(goal, [self[name] for name in names], tapped)
 
@@ -76,9 +92,10 @@ class TallyForm(forms.Form):
             match name.split("/", 2):
                 case ["count", goal, mark] if goal in tallies and value is not None:
                     tallies[goal][mark] = value
+                case ["ratings", goal] if goal in tallies:
+                    tallies[goal] |= Counter(filter(str.isdigit, value))
                 case ["level", goal] if goal in tallies and value:
                     tallies[goal][value] = 1
                 case ["mark", observation] if name in changed:
                     corrections[observation] = value or None
-        minutes = self.cleaned_data.get("minutes") if "minutes" in changed else None
-        return {"minutes": minutes, "tallies": tallies, "corrections": corrections}
+        return {"tallies": tallies, "corrections": corrections}

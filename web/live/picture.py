@@ -103,7 +103,9 @@ class Picture:
     @cached_property
     def devices(self) -> dict[int, Person]:
         """Whose each is, whether it is in or waiting."""
-        return {pk: each for each in self.people for pk in (each.device, each.waiting) if pk}
+        return {
+            pk: each for each in self.people for pk in (each.device, each.waiting, each.away) if pk
+        }
 
     @cached_property
     def concerns(self) -> int:

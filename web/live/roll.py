@@ -23,6 +23,7 @@ class Person(Struct):
     table: int | None  # its number
     device: int | None = None  # the one that speaks for them
     waiting: int | None = None  # one that is asking to
+    away: int | None = None  # one that will again, when they are marked here
 
     def __str__(self) -> str:
         return self.name
@@ -36,12 +37,12 @@ class Person(Struct):
 def _rows(session_id: UUID) -> QuerySet[Any, Any]:
     devices = {
         status.value: FilteredRelation("devices", condition=Q(devices__status=status))
-        for status in (Device.Status.ACTIVE, Device.Status.WAITING)
+        for status in (Device.Status.ACTIVE, Device.Status.WAITING, Device.Status.AWAY)
     }
     people: Any = Participant.objects.filter(session=session_id).annotate(**devices)
     rows: QuerySet[Any, Any] = people.values_list(
         "pk", "name", "code", "absent", "arrived_at", "left_at", "stepped_out",
-        "table", "table__number", "active__pk", "waiting__pk",
+        "table", "table__number", "active__pk", "waiting__pk", "away__pk",
     )  # fmt: skip
     return rows
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from debrief.downloading import attachment
 from people.refusals import Invalid
-from records import caseload, documents, files, goals, notes, progress, visits
+from records import caseload, discharge, documents, files, goals, notes, progress, visits
 from records.models import Client
 from web.forms.records import ClientForm, DaysForm, GoalForm, NewClientForm
 from web.forms.submitting import posted, submit
@@ -27,12 +27,14 @@ def client_list(request: StaffRequest) -> HttpResponse:
     form = NewClientForm(posted(request))
     if added := submit(form, caseload.add_client, request.user):
         return redirect("client", added.pk)
+    clients = caseload.read_caseload(request.user).prefetch_related("goals__versions")
     context = {
         "form": form,
         "days": _last_term(),
-        "clients": list(caseload.read_caseload(request.user).prefetch_related("goals__versions")),
+        "clients": [each for each in clients if not each.discharged_at],
+        "discharged": [each for each in clients if each.discharged_at],
         "unsigned": list(notes.unsigned(request.user)),
-        "next_report": goals.next_report,
+        "next_report": partial(goals.next_report, today=timezone.localdate()),
     }
     return render(request, "records/caseload.html", context)
 
@@ -51,7 +53,8 @@ def client(request: StaffRequest, client_id: UUID) -> HttpResponse:
         "days": _last_term(),
         "goals": [(c.goal, [*documents.goal_blocks(c)]) for c in progress.courses(found)],
         "visits": list(progress.visits_of(found))[::-1],
-        "next_report": goals.next_report(found),
+        "next_report": goals.next_report(found, timezone.localdate()),
+        "to_cancel": discharge.sessions_to_cancel(found),
     }
     return render(request, "records/client.html", context)
 
@@ -60,6 +63,12 @@ def client(request: StaffRequest, client_id: UUID) -> HttpResponse:
 def one_to_one(request: StaffRequest, client_id: UUID) -> HttpResponse:
     group = caseload.one_to_one(request.user, client_id)
     return redirect(reverse("schedule", query={"group": str(group.pk)}))
+
+
+@require_POST
+def set_discharged(request: StaffRequest, client_id: UUID) -> HttpResponse:
+    discharge.set_discharged(request.user, client_id, "undo" not in request.GET)
+    return redirect("client", client_id)
 
 
 def new_goal(request: StaffRequest, client_id: UUID) -> HttpResponse:
@@ -76,9 +85,18 @@ def edit_goal(request: StaffRequest, goal_id: UUID) -> HttpResponse:
     form = GoalForm(
         posted(request), initial=goals.as_fields(goal.terms) | {"measure": goal.measure}
     )
+    if marks := goals.marks_of(goal).count():
+        form.ask_which_sessions(edited_before=len(goal.versions.all()) > 1)
     if submit(form, goals.edit_goal, request.user, goal_id):
         return redirect("client", goal.client_id)
-    return _goal_page(request, goal.client, form, goal=goal, examples=[])
+    return _goal_page(request, goal.client, form, goal=goal, examples=[], marks=marks)
+
+
+@require_POST
+def delete_goal(request: StaffRequest, goal_id: UUID) -> HttpResponse:
+    owner = goals.delete_goal(request.user, goal_id, with_marks="with_marks" in request.GET)
+    messages.success(request, _("The goal was deleted."))
+    return redirect("client", owner.pk)
 
 
 @require_POST

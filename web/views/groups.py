@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from people import groups
 from people.models import Group
-from sessions_app.models import Stage
+from records import meetings
+from sessions_app import archive
 from web.forms.groups import GroupForm, KeepApartForm, KnownStudentForm, StudentForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
@@ -20,7 +21,14 @@ from web.paging import page_of
 
 def group_list(request: StaffRequest) -> HttpResponse:
     found = Group.objects.visible_to(request.user).annotate(size=Count("students")).order_by("name")
-    return render(request, "groups/list.html", {"groups": list(found)})
+    return render(
+        request,
+        "groups/list.html",
+        {
+            "groups": [each for each in found if not each.archived_at],
+            "archived": [each for each in found if each.archived_at],
+        },
+    )
 
 
 def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
@@ -36,7 +44,9 @@ def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
         "form": form,
         "rules": rules,
         "elsewhere": list(groups.students_of(request.user).exclude(groups=found)),
-        "past": page_of(request, found.sessions.filter(stage=Stage.ENDED), size=10),
+        "past": page_of(
+            request, meetings.meetings_of(request.user).filter(group=found).reverse(), size=10
+        ),
     }
     return render(request, "groups/group.html", context)
 
@@ -60,7 +70,17 @@ def edit(request: StaffRequest, group_id: UUID) -> HttpResponse:
     form = GroupForm(posted(request), initial=model_to_dict(found, ["name", "avoid"]))
     if submit(form, groups.update_group, request.user, group_id):
         return redirect("group", group_id)
-    return render(request, "groups/edit.html", {"group": found, "form": form})
+    return render(
+        request,
+        "groups/edit.html",
+        {"group": found, "form": form, "to_cancel": archive.to_cancel(found).count()},
+    )
+
+
+@require_POST
+def set_archived(request: StaffRequest, group_id: UUID) -> HttpResponse:
+    archive.set_archived(request.user, group_id, "restore" not in request.GET)
+    return redirect("group", group_id)
 
 
 @require_POST

@@ -7,7 +7,7 @@ from django.utils import timezone
 from debrief.review import submitting
 from people import notices
 from people.models import Group
-from records import follow_ups, notes
+from records import follow_ups, meetings, notes
 from records.safeguarding import concerns
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
@@ -22,12 +22,18 @@ PAGE, UNREAD = 10, 3
 def today(request: StaffRequest) -> HttpResponse:
     if not request.user.facilitates:
         return redirect(next(iter(menu_for(request.user))))
+    met = meetings.meetings_of(request.user).reverse()  # first, as it closes any left running
     sessions = Session.objects.visible_to(request.user).records().select_related("group")
     now = timezone.localtime()
     midnight = datetime.combine(now.date(), time(), now.tzinfo)
     scheduled = sessions.filter(stage=Stage.SCHEDULED)
     upcoming = scheduled.filter(starts_at__gte=midnight + calendar.DAY).order_by("starts_at")
-    past = sessions.filter(stage=Stage.ENDED)
+    past = sessions.filter(stage=Stage.ENDED).prefetch_related("meetings")
+    second_days = past.filter(debrief_at__gte=midnight + calendar.DAY)
+    live = list(sessions.filter(stage__in=LIVE))
+    unstarted = [
+        s for s in live if s.stage == Stage.OPEN and s.ends_at < midnight and not s.joining_open
+    ]
     context = {
         "now": now,
         "concerns": list(concerns.waiting_for(request.user)[:PAGE]),
@@ -39,13 +45,14 @@ def today(request: StaffRequest) -> HttpResponse:
         "has_follow_ups": request.user.follow_ups.exists(),
         "unsigned": notes.unsigned(request.user).count(),
         "has_groups": Group.objects.visible_to(request.user).exists(),
-        "live": list(sessions.filter(stage__in=LIVE)),
+        "live": [session for session in live if session not in unstarted],
+        "unstarted": unstarted,
         "today": [
             slot for slot in calendar.days(request.user, now.date(), 1)[now.date()] if slot.to_come
         ],
-        "second_days": list(past.filter(debrief_at__gte=midnight + calendar.DAY, resumed=False)),
+        "second_days": [session for session in second_days if not session.resumed],
         "missed": list(scheduled.filter(starts_at__lt=midnight)[:PAGE]),
         "upcoming": page_of(request, upcoming, "upcoming", PAGE),
-        "past": page_of(request, past, "past", PAGE),
+        "past": page_of(request, met, "past", PAGE),
     }
     return render(request, "today.html", context)

@@ -21,11 +21,11 @@ from web.identity import StaffRequest
 
 def after_session(request: StaffRequest, session_id: UUID) -> HttpResponse:
     session = get_session(request.user, session_id)
-    first = notes.unsigned(request.user).filter(visit__sitting__session=session).first()
+    first = notes.unsigned(request.user).filter(visit__attendance__meeting__session=session).first()
     if first:
         return redirect("note", first.pk)
-    last = session.sittings.filter(ended=True).last()
-    return redirect("sitting", last.pk) if last else redirect("caseload")
+    last = session.meetings.exclude(ends_at=None).last()
+    return redirect("meeting", last.pk) if last else redirect("caseload")
 
 
 def note(request: StaffRequest, note_id: UUID) -> HttpResponse:
@@ -45,7 +45,7 @@ def note(request: StaffRequest, note_id: UUID) -> HttpResponse:
     if done := submit(form, finish):
         return _onward(request, done)
     found = notes.get_note(actor, note_id)
-    context = {"form": form, "others": _same_sitting(request, found), **_preview(found)}
+    context = {"form": form, "others": _same_meeting(request, found), **_preview(found)}
     return render(request, "records/note.html", context)
 
 
@@ -74,7 +74,7 @@ def _signed(request: StaffRequest, found: Note) -> HttpResponse:
     context = {
         **_preview(found),
         "form": form,
-        "others": _same_sitting(request, found),
+        "others": _same_meeting(request, found),
         "names": peers_of(found.visit.client).named_in(request.POST.get("text", "")),
     }
     return render(request, "records/signed.html", context)
@@ -84,15 +84,15 @@ def _onward(request: StaffRequest, done: Note) -> HttpResponse:
     if not done.signed_at:
         return redirect("note", done.pk)
     messages.success(request, _("%s’s note is signed.") % done.visit.client)
-    following = notes.unsigned(request.user).filter(visit__sitting=done.visit.sitting).first()
+    following = notes.unsigned(request.user).of(done.visit.meeting).first()
     return (
-        redirect("note", following.pk) if following else redirect("sitting", done.visit.sitting_id)
+        redirect("note", following.pk) if following else redirect("meeting", done.visit.meeting.pk)
     )
 
 
 def _typed(found: Note) -> dict[str, object]:
     return model_to_dict(found) | dict.fromkeys(
-        ("shared", "shared_was"), found.visit.sitting.shared
+        ("shared", "shared_was"), found.visit.meeting.summary
     )
 
 
@@ -105,6 +105,6 @@ def _preview(found: Note) -> dict[str, object]:
     }
 
 
-def _same_sitting(request: StaffRequest, found: Note) -> list[Note]:
-    together = notes.notes_of(request.user).filter(visit__sitting=found.visit.sitting)
-    return list(together.filter(visit__minutes__gt=0))
+def _same_meeting(request: StaffRequest, found: Note) -> list[Note]:
+    together = notes.notes_of(request.user).of(found.visit.meeting)
+    return list(together.exclude(visit__attendance__seconds=None))

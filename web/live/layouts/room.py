@@ -25,8 +25,8 @@ def draw(picture: Picture, session: Session, frame: Frame, actor: Staff | Paired
         ("room", own, *parts), lambda: _regions(picture, session, own), answers=True
     )
     if session.group.is_therapy and session.stage in (Stage.PLAY, Stage.DEBRIEF):
-        pad = partial(observing.pad, session, labelled=not own)
-        frame.regions |= picture.once(("pad", own), pad, answers=True)
+        pad = partial(observing.pad, session, actor)
+        frame.regions |= picture.once(("pad", own or actor), pad, answers=True)
     if session.stage in (Stage.OPEN, Stage.DEBRIEF):
         lead = partial(debrief.leading, picture, session)
         frame.regions |= picture.once("leading", lead, answers=True)

@@ -6,6 +6,8 @@ const FIELDS = ["format", "shared", "observed", "assessment", "plan"];
 const AUTOSAVE_MS = 800;
 const RETRY_MS = 5000;
 let timeout, saving;
+// A save with no reply may have landed. It is sent again as it was, which finds out, before any other.
+let unanswered;
 
 const typed = () => JSON.stringify(Object.fromEntries(FIELDS.map((name) => [name, form.elements[name].value])));
 
@@ -24,18 +26,20 @@ function later(ms) {
 }
 
 async function save() {
-  const sent = typed();
+  const { sent, body } = (unanswered ??= { sent: typed(), body: new FormData(form) });
+  keep();
   // Signing in again, in any tab, changes the token.
   const token = document.cookie.match(/aside_csrf=(\w+)/)?.[1];
-  if (token) form.elements.csrfmiddlewaretoken.value = token;
+  if (token) body.set("csrfmiddlewaretoken", (form.elements.csrfmiddlewaretoken.value = token));
   try {
-    const response = await fetch(form.dataset.url, { method: "POST", body: new FormData(form), redirect: "error" });
+    const response = await fetch(form.dataset.url, { method: "POST", body, redirect: "error" });
     const { revision, preview, error } = await response.json();
+    unanswered = null;
     if (error) return say("failed", error);
     form.elements.revision.value = revision;
     form.elements.shared_was.value = JSON.parse(sent).shared;
     document.getElementById("preview").innerHTML = preview;
-    if (sent !== typed()) return keep();
+    if (sent !== typed()) return changed();
     sessionStorage.removeItem(KEY);
     say("saved");
   } catch {
@@ -45,7 +49,7 @@ async function save() {
 }
 
 function keep() {
-  sessionStorage.setItem(KEY, JSON.stringify({ fields: JSON.parse(typed()), revision: form.elements.revision.value }));
+  sessionStorage.setItem(KEY, JSON.stringify({ fields: JSON.parse(typed()), revision: form.elements.revision.value, sent: unanswered?.sent }));
 }
 
 function changed() {
@@ -63,6 +67,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   clearTimeout(timeout);
   await saving;
+  if (unanswered) await save();
   if (sessionStorage.getItem(KEY)) await save();
   flushed = true;
   // After this event has finished, and by id, since saving redraws the preview's buttons.
@@ -77,7 +82,8 @@ addEventListener("pagehide", () => {
 const asServed = (field) => field.defaultValue ?? field.querySelector("[selected]")?.value;
 const typedEarly = FIELDS.some((name) => form.elements[name].value !== asServed(form.elements[name]));
 const kept = JSON.parse(sessionStorage.getItem(KEY));
-if (!typedEarly && kept?.revision === form.elements.revision.value) {
+const landed = kept?.sent && FIELDS.every((name) => JSON.parse(kept.sent)[name].trim() === form.elements[name].value.trim());
+if (!typedEarly && (landed || kept?.revision === form.elements.revision.value)) {
   for (const name of FIELDS) form.elements[name].value = kept.fields[name];
   later(0);
 } else if (kept && FIELDS.some((name) => kept.fields[name].trim() !== form.elements[name].value.trim())) {

@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+from tests.browser.room import check_page, press, sees
+from tests.browser.test_debrief import played
+
+
+def test_words_being_typed_stay_with_their_question_when_the_moment_is_swapped(school, device):
+    room, roles = played(school, device, "screwed", on_devices=True)
+    room.call("PUT", "debrief/phase/", position=2)
+    teacher, phone = room.facilitator(), room.student(roles[0])
+    boxes = phone.locator(".current textarea")
+    boxes.press_sequentially("He expected")
+    sees(teacher, "1 of 5 have answered")
+    press(teacher, "Swap the moment")
+    sees(phone, "Your question now")
+    phone.keyboard.type(" the worst.")
+    expect(boxes.first).to_have_value("He expected the worst.")
+    boxes.last.fill("To hide.")
+    teacher.get_by_text("1 of 5 have answered · 2 answers in all").click()
+    sees(teacher, "He expected the worst.")
+    given = room.call("GET", "debrief/")["phases"][2]["prompts"][0]["answers"]
+    assert [(each["question"][:10], each["text"]) for each in given] == [
+        ("Here is Bi", "He expected the worst."),
+        ("In scene 1", "To hide."),
+    ]
+    for page in (teacher, phone):
+        check_page(page)
