@@ -1,5 +1,5 @@
 import uuid
-from datetime import datetime
+from datetime import datetime, time
 from typing import Self
 
 from django.db import models
@@ -73,7 +73,9 @@ class Group(models.Model):
         return self.avoid.splitlines()
 
     def members_at(self, moment: datetime) -> set[uuid.UUID]:
-        joined = ~models.Q(joined_at__gt=moment)
+        """Someone is often added later on the day that they first came."""
+        day = self.organisation.local(moment)
+        joined = ~models.Q(joined_at__gt=datetime.combine(day, time.max, day.tzinfo))
         since_gone = self.past_memberships.filter(joined, left_at__gt=moment)
         rows = (self.memberships.filter(joined), since_gone)
         return {student for each in rows for student in each.values_list("student", flat=True)}

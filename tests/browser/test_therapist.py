@@ -32,7 +32,7 @@ def test_marks_take_two_taps_and_four_notes_take_under_five_clicks_each(room, de
         check_page(therapist)
         therapist.get_by_role("button", name=letter, exact=True).click()
         expect(therapist.locator(".pad [open]")).to_have_count(0)
-    press(therapist, "Undo my last mark")
+    press(therapist, "Undo Ari 1, C")
     sees(therapist, "Taken back.")
     assert "Asks for a break" not in therapist.content()
 
@@ -94,6 +94,27 @@ def test_a_draft_survives_a_lock_out(room):
     sees(another_tab, "Typed on the way out.")
 
 
+@pytest.mark.parametrize("reload", [False, True])
+def test_a_draft_goes_on_saving_after_a_reply_is_lost(room, reload):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    room.call("POST", "end/")
+    therapist = Room.signed_in(room.school, room.device, f"/sessions/{room.session}/notes/")
+    therapist.route("**/save/", lose_the_reply, times=1)
+    therapist.get_by_label("What the group did").fill("Talked.")
+    therapist.get_by_label("Your assessment").fill("First words.")
+    sees(therapist, "Not saved yet")
+    therapist.get_by_label("What the group did").fill("Talked, and drew.")
+    therapist.get_by_label("Your assessment").fill("First words, and more.")
+    if reload:
+        therapist.reload()
+    expect(therapist.locator("#preview")).to_contain_text("First words, and more.")
+    expect(therapist.locator("#preview")).to_contain_text("Talked, and drew.")
+    expect(therapist.locator("#saving")).to_have_text("Saved")
+
+
 def test_words_typed_before_the_notes_script_arrives_are_saved(room):
     room.call("POST", "end/")
     therapist = Room.signed_in(room.school, room.device, f"/sessions/{room.session}/notes/")
@@ -127,14 +148,14 @@ def test_a_goal_a_session_on_paper_its_tally_and_the_graph(room):
     therapist.go_back()
     therapist.get_by_role("link", name="played on paper").click()
     therapist.get_by_label("What you played").fill("Left on read")
-    therapist.get_by_label("Drew’s minutes").fill("0")
+    therapist.get_by_label("Drew").fill("0")
     press(therapist, "Log it")
     cleo = therapist.locator("section", has=therapist.get_by_role("heading", name="Cleo"))
     cleo.get_by_label("Independent").fill("3")
     cleo.get_by_label("Verbal").fill("2")
     cleo.get_by_label("Level").select_option(label="−1")
     press(therapist, "Save minutes and marks")
-    sees(therapist, "are saved")
+    sees(therapist, "Saved.")
 
     therapist.goto(client_page)
     expect(therapist.get_by_role("img", name="A graph of")).to_have_count(2)

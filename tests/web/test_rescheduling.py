@@ -112,7 +112,7 @@ def test_a_series_moves_after_a_preview_and_round_holidays_and_lone_moves(teache
     assert "4 sessions were moved" in change(client, series.id, preview, "Change the series")
     assert days() == ["Fri 05 09", "Tue 09 14", "Fri 26 09", "Fri 02 09", "Fri 09 09"]
     assert days("debrief_at") == ["Mon 08 09", "Wed 10 14", "Mon 29 09", "Mon 05 09", "Mon 12 09"]
-    assert AuditEntry.objects.filter(action=Action.SESSION_CHANGE).count() == 5
+    assert AuditEntry.objects.filter(action=Action.SESSION_MOVE).count() == 5
 
 
 def test_the_rest_can_follow_afterwards_and_all_can_be_moved_back(client, series):
@@ -168,7 +168,7 @@ def test_cancelling_says_how_many_will_go_and_leaves_a_trail(client, series):
     assert "Cancel 4 sessions, from 8 March to 29 March?" in page
     (form,) = (each for each in forms_of(page) if each.element.get("action", "").endswith("?rest"))
     assert "4 sessions were cancelled." in client.post(form.element.action, follow=True).text
-    assert AuditEntry.objects.filter(action=Action.SESSION_CHANGE).count() == 4
+    assert AuditEntry.objects.filter(action=Action.SESSION_CANCEL).count() == 4
 
 
 def test_a_framework_goes_to_the_rest_of_a_series_only_if_asked(teacher, client, series):
