@@ -12,9 +12,9 @@ def test_absent_by_mistake_and_the_phone_carries_on(school, device):
     student = room.student("romeo")
     student.locator("#thought").fill("Half a thought")
     (person,) = [p for p in room.call("GET", "participants/") if p["roles"] == ["romeo"]]
-    room.call("PATCH", f"participants/{person['id']}/", attendance="absent")
+    room.call("PUT", f"participants/{person['id']}/", attendance="absent")
     sees(student, "Waiting for your facilitator")
-    room.call("PATCH", f"participants/{person['id']}/", attendance="here")
+    room.call("PUT", f"participants/{person['id']}/", attendance="here")
     expect(student.locator("#thought")).to_have_value("Half a thought")
     student.locator("#thought").press("Enter")
     expect(student.locator("#thought")).to_have_value("")
