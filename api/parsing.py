@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
@@ -41,11 +42,19 @@ class RosterParser(BoundedJSONParser):
 
 
 def validated(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    bound = serializer(data=request.data)
-    # Or the reply would be 200, and what was asked for would not have been done.
-    if request.method == "PATCH" and (unknown := sorted(set(request.data) - set(bound.fields))):
-        raise Invalid(_("“%s” can’t be changed here.") % unknown[0], unknown[0])
-    return _checked(bound, request)
+    return _checked(serializer(data=request.data), request)
+
+
+def changes(
+    serializer: type[Serializer[Any]], request: Request, now: Serializer[Any]
+) -> dict[str, Any]:
+    """What was read may be sent back, but a change that would be ignored is refused."""
+    shown = msgspec.json.decode(JSONRenderer().render(now.data))
+    sent: Any = request.data
+    for field in sorted(shown.keys() & sent.keys() - serializer().fields.keys()):
+        if sent[field] != shown[field]:
+            raise Invalid(_("“%s” can’t be changed here.") % field, field)
+    return validated(serializer, request)
 
 
 def queried(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:

@@ -46,7 +46,8 @@ class Server(uvicorn.Server):
         return ClockWatch()
 
     async def on_tick(self, counter: int) -> bool:
-        if jump := self.clock.jump():
+        # One of several processes may only have stalled, while the others carried on.
+        if not settings.SCALED and (jump := self.clock.jump()):
             rooms.in_background(partial(timekeeping.clock_jumped, *jump))
         if counter % TICKS_A_SECOND == 0 and (self.watch is None or self.watch.done()):
             self.watch = rooms.in_background(watching.catch_up)

@@ -14,6 +14,7 @@ from debrief.moments import find_moments
 from debrief.planning import debrief_of, find_focus, fitting
 from debrief.reading import responses
 from debrief.views import key_of
+from people.groups import check_in_use
 from people.models import Staff
 from people.refusals import Invalid, Refused
 from sessions_app import fanout, stages
@@ -58,6 +59,7 @@ def resume(actor: Staff, session_id: UUID) -> None:
     session = run_session(actor, session_id, Stage.DEBRIEF, Stage.ENDED)
     if session.stage == Stage.DEBRIEF:
         return
+    check_in_use(session.group)
     debrief = debrief_of(session)
     debrief.sitting, debrief.recapping, debrief.projected = debrief.sitting + 1, True, None
     debrief.save()

@@ -30,10 +30,13 @@ def get_group(actor: Staff, group_id: UUID) -> Group:
 
 def get_group_in_use(actor: Staff, group_id: UUID) -> Group:
     """For giving it something new."""
-    group = get_group(actor, group_id)
+    check_in_use(group := get_group(actor, group_id))
+    return group
+
+
+def check_in_use(group: Group) -> None:
     if group.archived_at:
         raise Refused(_("“%s” is archived. Restore it first.") % group, "archived", "group")
-    return group
 
 
 def read_group(actor: Staff, group_id: UUID) -> Group:
@@ -91,11 +94,7 @@ def clean_topics(typed: str) -> str:
 
 def students_of(actor: Staff) -> QuerySet[Student]:
     """Only their own, since finding a colleague's student could show who is in therapy."""
-    mine = Group.objects.visible_to(actor)
-    now, before = (m.objects.filter(group__in=mine) for m in (Membership, PastMembership))
-    return Student.objects.filter(
-        Q(pk__in=now.values("student")) | Q(pk__in=before.values("student"))
-    )
+    return Student.objects.ever_in(Group.objects.visible_to(actor))
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -15,7 +15,7 @@ from people.models import Action, Group, Staff, Student
 from people.refusals import Invalid
 from people.text import clean_text
 from records.models import Client
-from sessions_app.models import Attendance, Session
+from sessions_app.models import Session
 from sessions_app.naming import every_name
 from sessions_app.planning import mentioned_in
 
@@ -121,15 +121,8 @@ def one_to_one(actor: Staff, client_id: UUID) -> Group:
 
 def peers_of(client: Client) -> Peers:
     student = client.student
-    theirs = Group.objects.filter(
-        Q(pk__in=student.groups.values("pk"))
-        | Q(pk__in=student.attendance.values("meeting__group")),
-        kind=Group.Kind.THERAPY,
-    )
-    past = Attendance.objects.filter(meeting__group__in=theirs).values("student")
-    listed = Student.objects.filter(groups__in=theirs).values("pk")
-    together = Student.objects.filter(Q(pk__in=listed) | Q(pk__in=past))
-    names = every_name(together.exclude(pk=student.pk))
+    theirs = list(Group.objects.ever_with([student]).filter(kind=Group.Kind.THERAPY))
+    names = every_name(Student.objects.ever_in(theirs).exclude(pk=student.pk))
     return Peers(Finder(names, but=every_name([student])), Finder(names), student.name)
 
 

@@ -60,7 +60,7 @@ def sections(note: Note) -> list[Section]:
     visit = note.visit
     (attendance, *data), quoted = facts(visit), quoted_answers(visit)
     parts = {
-        "shared": [peers_of(visit.client).mask(visit.meeting.summary)],
+        "shared": [_summary(visit)],
         "answers": [each.line for each in quoted if not each.next_step],
         "next_step": [each.line for each in quoted if each.next_step],
         "data": data,
@@ -79,7 +79,8 @@ def sections(note: Note) -> list[Section]:
 
 def facts_in(note: Note) -> list[str]:
     """The lines that Aside fills in from records that can be corrected."""
-    return facts(note.visit) + (_goals(note.visit) if note.format == Note.Format.GIRP else [])
+    goals = _goals(note.visit) if note.format == Note.Format.GIRP else []
+    return [*facts(note.visit), _summary(note.visit), *goals]
 
 
 def facts(visit: Visit) -> list[str]:
@@ -105,6 +106,10 @@ def _attendance(visit: Visit) -> str:
         "minutes": visit.minutes,
         "setting": setting(visit.meeting.size),
     }
+
+
+def _summary(visit: Visit) -> str:
+    return peers_of(visit.client).mask(visit.meeting.summary)
 
 
 def _goals(visit: Visit) -> list[str]:

@@ -78,7 +78,9 @@ def edit_goal(
     if marked and measure != goal.measure:
         message = _("This goal has data, so its measure is fixed. Close it, and add a new one.")
         raise Invalid(message, "measure")
-    replaced = versions if applies == Applies.ALWAYS or not marked else versions[-1:]
+    in_a_note = _notes_of(goal).filter(signed_at__gte=goal.created_at).exists()
+    unused = not marked and (measure != goal.measure or not in_a_note)
+    replaced = versions if applies == Applies.ALWAYS or unused else versions[-1:]
     if measure == goal.measure and all(as_fields(each) == as_fields(checked) for each in replaced):
         return goal
     goal.lettered = lettered(goal) if measure == goal.measure else []
@@ -86,7 +88,7 @@ def edit_goal(
     with signed.correcting(actor, _notes_of(goal)):
         goal.save()
         checked.save()
-        if applies != Applies.FROM_NOW or not marked:
+        if applies != Applies.FROM_NOW or unused:
             _replace(replaced, checked)
     if applies != Applies.FROM_NOW:
         record(actor, Action.GOAL_CORRECT, goal.client, goal.pk)

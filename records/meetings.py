@@ -7,6 +7,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from debrief import withdrawing
 from people import audit
 from people.groups import get_group_in_use
-from people.models import Action, Group, Staff
+from people.models import Action, Group, Staff, Student
 from people.refusals import Invalid, Refused
 from people.text import clean_name
 from records import signed, tallies, visits
@@ -22,7 +23,7 @@ from records.models import Note, Visit
 from sessions_app import auditing, scheduling
 from sessions_app.access import get_session
 from sessions_app.meetings import editing
-from sessions_app.models import Attendance, Meeting
+from sessions_app.models import Meeting
 from sessions_app.models.meeting import MeetingQuerySet
 
 TITLE_LIMIT = 200
@@ -60,10 +61,10 @@ def log_on_paper(
     The scheduled session `instead_of` is cancelled.
     """
     found = get_group_in_use(actor, group)
-    Group.objects.filter(pk=group).select_for_update().exists()  # against a second tap
+    Group.objects.filter(pk=group).select_for_update(no_key=True).exists()  # against a second tap
     editing.check_past(starts_at)
     members = found.members_at(starts_at)
-    spent = dict.fromkeys(members, length) | _by_student(actor, found, minutes)
+    spent = dict.fromkeys(members, length) | _by_student(actor, found.everyone(), minutes)
     if not any(spent.values()):
         raise Invalid(_("Give the minutes of at least one student."), "minutes")
     if instead_of:
@@ -72,6 +73,7 @@ def log_on_paper(
         scheduling.cancel(actor, instead_of)
     meeting = found.meetings.create(
         held_by=actor,
+        on_paper=True,
         title=clean_name(title, TITLE_LIMIT, "title"),
         starts_at=starts_at,
         ends_at=starts_at,
@@ -79,7 +81,7 @@ def log_on_paper(
     )
     editing.set_minutes(meeting, {who: n for who, n in spent.items() if n or who in members})
     editing.give_to_debrief(meeting, debrief_minutes or 0)
-    editing.check_nobody_is_elsewhere(meeting, spent)
+    editing.check_no_overlap(meeting, spent)
     if found.is_therapy:
         meeting.summary = visits.paper_summary(meeting.title)
         visits.write_up(meeting)
@@ -105,7 +107,11 @@ def correct(
     with _changing(actor, meeting_id, Action.MEETING_CHANGE) as meeting:
         if meeting.voided_at:
             raise Refused(_("This meeting is voided. Restore it to change it."), "voided")
-        minutes = _by_student(actor, meeting.group, minutes)
+        listed = Student.objects.filter(attendance__meeting=meeting)
+        known = meeting.group.everyone() if meeting.on_paper else listed
+        minutes = _by_student(actor, known, minutes)
+        if None in minutes.values() and not meeting.on_paper:
+            raise Invalid(_("Give 0 minutes for someone who was absent."), "minutes")
         if title is not None:
             _retitle(meeting, clean_name(title, TITLE_LIMIT, "title"))
         if starts_at not in (None, meeting.starts_at):
@@ -136,11 +142,17 @@ def correct_visit(
     tallies.check_theirs(visit, marks)
     moved, arrivals = None, {}
     if starts_at and meeting.ends_at:
-        stay = timedelta(minutes=minutes or visit.minutes)
-        if meeting.starts_at - stay < starts_at < meeting.ends_at and stay:
-            arrivals = {who: starts_at}
-        else:
+        editing.check_past(starts_at)
+        stay = timedelta(seconds=editing.checked_seconds(minutes or visit.minutes, "minutes"))
+        if (
+            starts_at != visit.starts_at
+            and not meeting.starts_at - stay < starts_at < meeting.ends_at
+        ):
             moved = meeting.starts_at + (starts_at - visit.starts_at)
+        elif stay:
+            arrivals = {who: starts_at}
+        elif starts_at != visit.starts_at:
+            raise Invalid(_("They were absent, so give their minutes too."), "minutes")
     spent = {} if minutes is None else {who: minutes}
     correct(actor, meeting.pk, starts_at=moved, minutes=spent, arrivals=arrivals, marks=marks)
     return visits.get_visit(actor, visit_id)
@@ -160,7 +172,7 @@ def _changing(actor: Staff, meeting_id: UUID, action: Action) -> Iterator[Meetin
     """Saves it, and tells the audit trail, signed notes and reviewers, if anything has changed."""
     meeting = get_object_or_404(meetings_of(actor), pk=meeting_id)
     session = meeting.session_id and get_session(actor, meeting.session_id, lock=True)
-    meeting = get_object_or_404(Meeting.objects.select_for_update(), pk=meeting_id)
+    meeting = get_object_or_404(Meeting.objects.select_for_update(no_key=True), pk=meeting_id)
     if meeting.is_running:
         raise Refused(_("This meeting has been resumed. Change it once it has ended."), "running")
     facts, stays, was_voided = _facts(meeting), _stays(meeting), meeting.voided_at
@@ -169,8 +181,7 @@ def _changing(actor: Staff, meeting_id: UUID, action: Action) -> Iterator[Meetin
         meeting.save()
     now = _stays(meeting)
     changed = {who for who in stays | now if was_voided or stays.get(who) != now.get(who)}
-    if not meeting.voided_at:
-        editing.check_nobody_is_elsewhere(meeting, changed)
+    editing.check_no_overlap(meeting, changed)
     if (facts, stays) != (_facts(meeting), now):
         audit.record(actor, action, meeting.pk, stays | now, sealed=meeting.group.is_therapy)
         withdrawing.outdate_figures(meeting)
@@ -192,18 +203,18 @@ def _students(meeting: Meeting) -> list[UUID]:
     return list(meeting.attendance.values_list("student", flat=True))
 
 
-def _by_student(actor: Staff, group: Group, minutes: Mapping[UUID, Minutes]) -> dict[UUID, Minutes]:
+def _by_student(
+    actor: Staff, known: QuerySet[Student], minutes: Mapping[UUID, Minutes]
+) -> dict[UUID, Minutes]:
     students = dict(actor.clients.filter(pk__in=minutes).values_list("pk", "student"))
     found = {students.get(who, who): number for who, number in minutes.items()}
-    known = {*group.everyone().values_list("pk", flat=True)}
-    known.update(Attendance.objects.filter(meeting__group=group).values_list("student", flat=True))
-    if found.keys() - known:
-        raise Invalid(_("Give minutes only for this group’s students."), "minutes")
+    if found.keys() - {*known.values_list("pk", flat=True)}:
+        raise Invalid(_("Give minutes only for students who could have been there."), "minutes")
     return found
 
 
 def _retitle(meeting: Meeting, title: str) -> None:
-    if meeting.session_id and title != meeting.title:
+    if not meeting.on_paper and title != meeting.title:
         raise Invalid(_("A session that was run in Aside keeps its scenario’s title."), "title")
     if meeting.summary == visits.paper_summary(meeting.title):
         meeting.summary = visits.paper_summary(title)

@@ -15,6 +15,7 @@ from records import signed, visits
 from records.caseload import peers_of, record
 from records.models import Addendum, Note
 from records.models.note import NoteQuerySet
+from sessions_app.meetings import editing
 from sessions_app.models import Meeting
 
 TEXT_LIMIT = 10_000
@@ -62,7 +63,6 @@ def save_draft(
     wanted = {name: clean_text(typed[name], TEXT_LIMIT, name) for name in TYPED if name in typed}
     wanted["format"] = format or note.format
     if shared is not None:
-        note.visit.meeting.refresh_from_db(from_queryset=Meeting.objects.select_for_update())
         _save_shared(note.visit.meeting, shared, shared_was)
     if all(getattr(note, name) == value for name, value in wanted.items()):
         return note
@@ -88,6 +88,7 @@ def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Not
         raise Refused(_("This session has been resumed. Sign once it has ended."), "running")
     if note.visit.meeting.voided_at:
         raise Refused(_("This meeting is voided. Restore it to sign its notes."), "voided")
+    editing.check_no_overlap(note.visit.meeting, [note.visit.client.student_id])
     if not note.assessment:
         raise Invalid(_("Write your assessment before you sign."), "assessment")
     _refuse_names(set(names_to_remove(note)) - set(not_names))
@@ -127,6 +128,10 @@ def _stale() -> Refused:
 
 
 def _draft(actor: Staff, note_id: UUID) -> Note:
+    visits.catch_up(actor)
+    # Its meeting first, as a correction locks them. The note is read once both are held.
+    theirs = Meeting.objects.filter(attendance__visit__note=note_id, group__facilitator=actor)
+    theirs.select_for_update(of=["self"], no_key=True).exists()
     note = get_note(actor, note_id, lock=True)
     if note.signed_at:
         raise Refused(_("This note is signed. Correct it with an addendum."), "signed")

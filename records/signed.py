@@ -71,7 +71,9 @@ def correcting(actor: Staff, notes: QuerySet[Note]) -> Iterator[None]:
 
 
 def remember_facts(notes: QuerySet[Note]) -> list[Note]:
-    found = list(notes.filter(signed_at__isnull=False, facts_before__isnull=True))
+    """It locks drafts too, so that none is signed half-way through the change."""
+    locked = notes.select_for_update(of=["self"]).order_by("pk")
+    found = [note for note in locked if note.signed_at and note.facts_before is None]
     for note in found:
         note.facts_before = drafting.facts_in(note)
         note.save(update_fields=["facts_before"])

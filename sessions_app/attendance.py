@@ -11,6 +11,7 @@ from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from msgspec import Struct
+from msgspec.structs import replace
 
 from people.groups import enrol
 from people.models import Action, Student
@@ -25,7 +26,7 @@ from sessions_app.meetings import running
 from sessions_app.models import LIVE, Attendance, Device, Participant, Seat, Session, Stage
 from sessions_app.seating import can_be_given
 
-Presence = Literal["here", "absent", "left"]
+Presence = Literal["here", "all_along", "absent", "left"]
 # Here, this soon after Absent, takes it back: they lose no minutes.
 SLIP = timedelta(minutes=2)
 
@@ -77,21 +78,21 @@ def mark(actor: Actor, session_id: UUID, participant_id: int, attendance: Presen
     session = run_session(actor, session_id, *LIVE)
     person = get_object_or_404(session.participants, pk=participant_id)
     auditing.record_change(actor, session)
-    if attendance == "here":
-        arrive(actor, session, person)
+    if attendance in ("here", "all_along"):
+        arrive(actor, session, person, all_along=attendance == "all_along")
     else:
         _depart(session, person, absent=attendance == "absent" or session.stage == Stage.OPEN)
     store.append_to_all(session, actor, SeatsChanged())
 
 
-def arrive(actor: Actor, session: Session, person: Participant) -> None:
-    """With their own table, parts and device, if they had any."""
+def arrive(actor: Actor, session: Session, person: Participant, *, all_along: bool = False) -> None:
+    """With their own table, parts and device, if they had any. `all_along`, they never went."""
     now, kept = timezone.now(), msgspec.convert(person.kept_place, Place | None)
-    was_absent, under_way = person.absent, session.stage != Stage.OPEN
-    slip = kept and under_way and timedelta() <= now - kept.since <= SLIP
+    was_here, was_absent, under_way = person.is_here, person.absent, session.stage != Stage.OPEN
+    slip = all_along or (was_absent and kept and timedelta() <= now - kept.since <= SLIP)
     had_come = slip or (kept and person.devices.filter(status=Device.Status.AWAY).exists())
     if person.table_id is None and under_way:
-        person.arrived_at = kept.arrived_at if kept and had_come else now
+        person.arrived_at = now if not had_come else kept.arrived_at if kept else None
     person.absent, person.left_at, person.kept_place = False, None, None
     person.devices.bring_back()
     if kept:
@@ -102,8 +103,16 @@ def arrive(actor: Actor, session: Session, person: Participant) -> None:
         if was_absent and not had_come:
             running.was_never_here(person)
         running.take_stock(session)
-        if kept and slip and was_absent:
-            running.was_here_since(person, kept.since)
+        if slip and not was_here:
+            running.was_here_since(person, kept.since if kept else None)
+
+
+def shift_places(session: Session, by: timedelta) -> None:
+    """When the computer's clock has been set back."""
+    for person in session.participants.filter(kept_place__isnull=False):
+        kept = msgspec.convert(person.kept_place, Place)
+        person.kept_place = msgspec.to_builtins(replace(kept, since=kept.since + by))
+        person.save(update_fields=["kept_place"])
 
 
 def _depart(session: Session, person: Participant, *, absent: bool) -> None:

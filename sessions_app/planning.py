@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from games.registry import GAMES
-from people.groups import get_group_in_use
+from people.groups import check_in_use, get_group_in_use
 from people.models import Staff
 from people.refusals import Invalid
 from people.text import clean_name
@@ -97,7 +97,7 @@ def apply(actor: Staff, session: Session, plan: Plan) -> None:
     if plan.continues and plan.continues != session.continues_id:
         session.continues = sequels.to_continue(actor, plan.continues)
     if earlier := session.continues:
-        get_group_in_use(actor, earlier.group_id)
+        check_in_use(earlier.group)
         session.group = earlier.group
         session.copy_id, session.title = earlier.copy_id, earlier.title
     elif plan.group:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from people import audit
 from people.models import Action
-from sessions_app import stages
+from sessions_app import attendance, stages
 from sessions_app.access import get_session
 from sessions_app.actors import SYSTEM
 from sessions_app.log import store
@@ -48,7 +48,7 @@ def check(session_id: UUID, **_signal: object) -> None:
 
 
 def clock_jumped(before: datetime, after: datetime) -> None:
-    """For whoever saw it happen. Every process may say so, and only the first counts."""
+    """For whoever saw it happen. A move may have found it out a moment sooner."""
     for pk in Session.objects.filter(stage__in=UNDER_WAY).values_list("pk", flat=True):
         with transaction.atomic():
             session = get_session(SYSTEM, pk, lock=True)
@@ -65,6 +65,7 @@ def _allow_for(session: Session, before: datetime, after: datetime) -> None:
     session.clock_ends_at = session.clock.shifted(by).ends_at
     session.save(update_fields=["active_at", "clock_ends_at"])
     running.clock_jumped(session, before, after)
+    attendance.shift_places(session, min(by, timedelta()))
     store.append_to_all(session, SYSTEM, ClockJumped(by.total_seconds()))
 
 

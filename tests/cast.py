@@ -2,6 +2,7 @@
 
 import copy
 import random
+from datetime import date
 from unittest import mock
 
 from django.utils import timezone
@@ -10,6 +11,7 @@ from debrief.reading import read_debrief
 from people import groups
 from people.models import Organisation, Role, Staff
 from records import caseload, goals, notes, observing
+from records.oversight import erasing, requesting
 from sessions_app import joining, playing, scheduling, seating, stages, tabling
 from sessions_app.log import drafting, store
 from sessions_app.log.controls import Pace, SeatsChanged
@@ -222,3 +224,10 @@ class Therapy(Lesson):
         stages.end_session(self.teacher, self.id)
         waiting = notes.notes_of(self.teacher).filter(visit__attendance__meeting__session=self.id)
         return {note.visit.client.student.preferred_name: note for note in waiting}
+
+
+def erase(admin, name):
+    asked = {"name": name, "requester": "A parent", "due_on": date(2030, 1, 1)}
+    request = requesting.open_request(admin, "erasure", **asked)
+    requesting.confirm(admin, request.pk, students=request.matches.values("student"))
+    erasing.erase(admin, request.pk)

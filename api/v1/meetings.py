@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import staff
-from api.parsing import queried, validated
+from api.parsing import changes, queried
 from api.v1.visits import ById
 from records import meetings
 from sessions_app.calendar import within_days
@@ -33,8 +33,8 @@ class MeetingSerializer(serializers.ModelSerializer[Meeting]):
     class Meta:
         model = Meeting
         fields = [
-            "id", "group", "session", "number", "title", "starts_at", "ends_at", "play_minutes",
-            "debrief_minutes", "debriefed", "size", "left_running", "voided_at",
+            "id", "group", "session", "number", "on_paper", "title", "starts_at", "ends_at",
+            "play_minutes", "debrief_minutes", "debriefed", "size", "left_running", "voided_at",
         ]  # fmt: skip
 
 
@@ -89,13 +89,15 @@ class MeetingDetail(APIView):
     @extend_schema(request=MeetingChangeSerializer)
     def patch(self, request: Request, meeting_id: UUID) -> Response:
         """Correct, move, void or restore it. A signed note gets an addendum."""
-        actor, changes = staff(request), validated(MeetingChangeSerializer, request)
-        voided = changes.pop("voided", None)
+        actor = staff(request)
+        now = WholeMeetingSerializer(meetings.read_meeting(actor, meeting_id))
+        wanted = changes(MeetingChangeSerializer, request, now)
+        voided = wanted.pop("voided", None)
         with transaction.atomic():
             if voided is False:
                 meetings.set_voided(actor, meeting_id, False)
-            if changes:
-                meetings.correct(actor, meeting_id, **changes)
+            if wanted:
+                meetings.correct(actor, meeting_id, **wanted)
             if voided:
                 meetings.set_voided(actor, meeting_id, True)
         return self.get(request, meeting_id)

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from api.authentication import staff
 from api.commanding import command_schema, send
-from api.parsing import validated
+from api.parsing import changes, validated
 from commands import messages
 from records import caseload, meetings, progress, visits
 from records.models import Observation, Visit
@@ -123,7 +123,8 @@ class VisitDetail(APIView):
     @extend_schema(request=AmendSerializer, responses=VisitSerializer)
     def patch(self, request: Request, visit_id: UUID) -> Response:
         """Correct the start, minutes and marks. A signed note gets an addendum."""
-        fields = validated(AmendSerializer, request)
+        now = VisitSerializer(visits.get_visit(staff(request), visit_id))
+        fields = changes(AmendSerializer, request, now)
         marks = Marks(fields.pop("tallies", {}), fields.pop("corrections", {}))
         visit = meetings.correct_visit(staff(request), visit_id, marks=marks, **fields)
         return Response(VisitSerializer(visit).data)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -16,7 +15,7 @@ from debrief.views import AnswerView, PromptView
 from people.masking import EVERYDAY, Finder
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
-from sessions_app.models import Attendance, Participant, Session
+from sessions_app.models import Session
 from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
@@ -28,14 +27,7 @@ _LEFT_ALONE = {*_CODES, "organisation", "facilitator"}
 
 def everyone_in(group: Group) -> list[Student]:
     """Past members too, in an order that has nothing to do with their names."""
-    past = Participant.objects.filter(session__group=group).values("student")
-    on_paper = Attendance.objects.filter(meeting__group=group, meeting__session=None)
-    belongs = (
-        Q(pk__in=group.students.values("pk"))
-        | Q(pk__in=past)
-        | Q(pk__in=on_paper.values("student"))
-    )
-    return list(Student.objects.filter(belongs).order_by("pk"))
+    return list(group.everyone().order_by("pk"))
 
 
 def numbers_in(session: Session) -> dict[int, int]:

@@ -1,6 +1,7 @@
 import uuid
+from collections.abc import Iterable
 from datetime import datetime, time
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
@@ -11,6 +12,25 @@ from people.models.organisation import Organisation
 from people.models.staff import Role, Staff
 
 NAME_LIMIT = 100
+
+
+# Each way that a student is, or has been, in a group: from the student, and from the group.
+_TIES = {
+    "groups": "students",
+    "past_memberships__group": "past_memberships__student",
+    "participations__session__group": "sessions__participants__student",
+    "attendance__meeting__group": "meetings__attendance__student",
+}
+
+
+def _tied(model: Any, paths: Iterable[str], others: Iterable[models.Model]) -> models.Q:
+    rows = (model.objects.filter(**{f"{path}__in": others}).values("pk") for path in paths)
+    return models.Q(*(models.Q(pk__in=each) for each in rows), _connector=models.Q.OR)
+
+
+class StudentQuerySet(models.QuerySet["Student"]):
+    def ever_in(self, groups: Iterable["Group"]) -> Self:
+        return self.filter(_tied(Student, _TIES.keys(), groups))
 
 
 class Student(models.Model):
@@ -24,6 +44,8 @@ class Student(models.Model):
     spelling = SpellingField(default="", editable=False)
     section = models.CharField(max_length=NAME_LIMIT, blank=True)
 
+    objects = StudentQuerySet.as_manager()
+
     class Meta:
         ordering = ["preferred_name", "name", "id"]
         indexes = [models.Index(fields=["organisation", "spelling"])]
@@ -35,6 +57,9 @@ class Student(models.Model):
 class GroupQuerySet(models.QuerySet["Group"]):
     def visible_to(self, actor: Staff) -> Self:
         return self.filter(facilitator=actor, practice=False)
+
+    def ever_with(self, students: Iterable[Student]) -> Self:
+        return self.filter(_tied(Group, _TIES.values(), students))
 
     def in_use(self) -> Self:
         return self.filter(archived_at=None)
@@ -82,8 +107,7 @@ class Group(models.Model):
 
     def everyone(self) -> models.QuerySet[Student]:
         """Its students, and those who have left."""
-        now, before = self.memberships.values("student"), self.past_memberships.values("student")
-        return Student.objects.filter(models.Q(pk__in=now) | models.Q(pk__in=before))
+        return Student.objects.ever_in([self])
 
 
 class Membership(models.Model):

@@ -336,6 +336,7 @@ class WithoutALog(Step):
             id=sitting.pk,
             group_id=sitting.group_id,
             number=sitting.number,
+            on_paper=not (sitting.number or sitting.starts_at.microsecond),  # its time was typed
             held_by_id=sitting.held_by_id or sitting.group.facilitator_id,
             title=sitting.title,
             starts_at=sitting.starts_at,

@@ -38,14 +38,7 @@ def anywhere(organisation: Organisation, name: str, external_id: str) -> list[St
 
 def groups_of(students: QuerySet[Student] | list[Student]) -> QuerySet[Group]:
     """Past ones too."""
-    sources = (
-        Group.objects.filter(students__in=students),
-        Group.objects.filter(sessions__participants__student__in=students),
-        Group.objects.filter(meetings__attendance__student__in=students),
-        Group.objects.filter(past_memberships__student__in=students),
-    )
-    found = {pk for source in sources for pk in source.values_list("pk", flat=True)}
-    return Group.objects.filter(pk__in=found).select_related("facilitator")
+    return Group.objects.ever_with(students).select_related("facilitator")
 
 
 def therapists_of(student: Student) -> set[Staff]:

@@ -214,6 +214,8 @@ def _delete_session(session: Session) -> None:
     """Therapy notes and concerns have their own periods, so they outlast it."""
     signed.withhold_for_good(session)
     Attendance.objects.filter(meeting__session=session, visit=None).delete()
+    if session.meetings.held().filter(debriefed=True).exists():  # so it wasn't skipped
+        session.meetings.filter(debriefed=False).update(debriefed=None)
     session.meetings.exclude(attendance=None).update(session=None)
     fanout.announce(session.pk)
     store.forget(session.pk)
@@ -226,6 +228,11 @@ def _delete_file(client: Client) -> None:
     client.student.groups.remove(*theirs)
     client.student.past_memberships.filter(group__in=theirs).delete()
     erasing.delete_files(Client.objects.filter(pk=client.pk))
+
+
+def _delete_group(group: Group) -> None:
+    group.meetings.all().delete()  # any that are left are in nobody's file
+    group.delete()
 
 
 def _tidy(organisation: Organisation) -> None:
@@ -260,6 +267,6 @@ RULES: dict[str, Rule] = {
     Kind.THERAPY: Rule(_files, "student", _delete_file),
     Kind.FOLLOW_UPS: Rule(_follow_ups, "student", FollowUp.delete),
     Kind.CONCERNS: Rule(_concerns, "students", Concern.delete),
-    Kind.GROUPS: Rule(_groups, "students", Group.delete),
+    Kind.GROUPS: Rule(_groups, "students", _delete_group),
     Kind.REQUESTS: Rule(_requests, "matches__student", RecordsRequest.delete),
 }

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -38,7 +39,7 @@ def move_to(meeting: Meeting, starts_at: datetime) -> None:
 
 def absent_before_joining(meeting: Meeting) -> list[UUID]:
     """A live session had its own list. One on paper has whoever was in the group on its date."""
-    absent = meeting.attendance.filter(seconds=None, meeting__session=None)
+    absent = meeting.attendance.filter(seconds=None, meeting__on_paper=True)
     strangers = absent.exclude(student__in=meeting.group.members_at(meeting.starts_at))
     return list(strangers.values_list("student", flat=True))
 
@@ -47,9 +48,9 @@ def set_length(meeting: Meeting, play: int | None, debrief: int | None) -> None:
     """Whoever stayed to the end gains or loses the difference."""
     before = meeting.play_seconds + meeting.debrief_seconds
     if play is not None and play != meeting.play_minutes:
-        meeting.play_seconds = _seconds(play, "play_minutes")
+        meeting.play_seconds = checked_seconds(play, "play_minutes")
     if debrief is not None and debrief != meeting.debrief_minutes:
-        meeting.debrief_seconds = _seconds(debrief, "debrief_minutes")
+        meeting.debrief_seconds = checked_seconds(debrief, "debrief_minutes")
     longer = meeting.play_seconds + meeting.debrief_seconds - before
     if not (longer and meeting.ends_at):
         return
@@ -69,7 +70,7 @@ def set_length(meeting: Meeting, play: int | None, debrief: int | None) -> None:
 
 def give_to_debrief(meeting: Meeting, minutes: int) -> None:
     """Out of the time that it has already."""
-    seconds = _seconds(minutes, "debrief_minutes")
+    seconds = checked_seconds(minutes, "debrief_minutes")
     if seconds > meeting.play_seconds:
         raise Invalid(_("That is longer than the whole session."), "debrief_minutes")
     meeting.play_seconds, meeting.debrief_seconds = meeting.play_seconds - seconds, seconds
@@ -81,8 +82,7 @@ def set_minutes(meeting: Meeting, minutes: Mapping[UUID, int]) -> None:
         for student, wanted in minutes.items():
             row = rows.setdefault(student, Attendance(meeting=meeting, student_id=student))
             if wanted and wanted != row.minutes:
-                row.starts_at, row.seconds = row.began, _seconds(wanted, "minutes")
-                row.ends_at = row.starts_at + timedelta(minutes=wanted)
+                _stay_for(row, meeting, checked_seconds(wanted, "minutes"))
             elif not wanted:
                 row.starts_at = row.ends_at = row.seconds = None
             row.save()
@@ -98,30 +98,47 @@ def set_arrivals(meeting: Meeting, arrivals: Mapping[UUID, datetime]) -> None:
                 row.save()
 
 
-def check_nobody_is_elsewhere(meeting: Meeting, students: Collection[UUID]) -> None:
-    elsewhere = Attendance.objects.held().exclude(meeting=meeting)
-    for row in meeting.attendance.present().filter(student__in=students):
-        clash = elsewhere.filter(
-            student=row.student_id, starts_at__lt=row.ends_at, ends_at__gt=row.starts_at
-        ).first()
-        if clash and clash.starts_at and clash.ends_at:
-            local = meeting.group.organisation.local
-            message = _(
-                "%(name)s is already recorded at “%(title)s” from %(start)s to %(end)s that day. "
-                "Change the time, or correct that meeting."
-            )
-            facts = {
-                "name": row.student,
-                "title": clash.meeting,
-                "start": date_format(local(clash.starts_at), "H:i"),
-                "end": date_format(local(clash.ends_at), "H:i"),
-            }
-            raise Invalid(message % facts, "starts_at")
+def overlap(meeting: Meeting, students: Collection[UUID] | None = None) -> str:
+    """A sentence, if one of them is recorded at another meeting at the same time."""
+    ours = meeting.attendance.present().filter(
+        student=OuterRef("student"),
+        starts_at__lt=OuterRef("ends_at"),
+        ends_at__gt=OuterRef("starts_at"),
+    )
+    who = meeting.attendance.values_list("student", flat=True) if students is None else students
+    elsewhere = Attendance.objects.held().filter(Exists(ours), student__in=who)
+    clash = elsewhere.exclude(meeting=meeting).select_related("student", "meeting").first()
+    if meeting.voided_at or not (clash and clash.ends_at):
+        return ""
+    local = meeting.group.organisation.local
+    return _(
+        "%(name)s is also recorded at “%(title)s” from %(start)s to %(end)s that day. "
+        "Correct one of the two, or void it."
+    ) % {
+        "name": clash.student,
+        "title": clash.meeting,
+        "start": date_format(local(clash.began), "H:i"),
+        "end": date_format(local(clash.ends_at), "H:i"),
+    }
+
+
+def check_no_overlap(meeting: Meeting, students: Collection[UUID]) -> None:
+    if sentence := overlap(meeting, students):
+        raise Invalid(sentence, "starts_at")
+
+
+def _stay_for(row: Attendance, meeting: Meeting, seconds: int) -> None:
+    """More time fills what they had missed of the meeting, before it makes the meeting longer."""
+    length, start, end = timedelta(seconds=seconds), row.began, row.ends_at or row.began
+    if seconds < (row.seconds or 0) or end - start < length:
+        start = max(meeting.starts_at, min(start, (meeting.ends_at or end) - length))
+        end = start + length
+    row.starts_at, row.ends_at, row.seconds = start, end, seconds
 
 
 @contextmanager
 def _refitting(meeting: Meeting) -> Iterator[Rows]:
-    """A meeting lasts as long as its longest stay. The last thing that it did gives or takes."""
+    """A meeting lasts as long as its longest stay. Pauses give way first, then its last stage."""
     rows = {row.student_id: row for row in meeting.attendance.all()}
     before = _stays(rows)
     yield rows
@@ -129,6 +146,9 @@ def _refitting(meeting: Meeting) -> Iterator[Rows]:
         return
     meeting.size += len(after) - len(before)
     longer = _longest(after) - _longest(before)
+    if longer < 0:
+        unpaused = meeting.play_seconds + meeting.debrief_seconds
+        longer = max(longer, min(_longest(after) - unpaused, 0))
     debriefing = meeting.debrief_seconds or meeting.number
     to_debrief = max(longer, -meeting.debrief_seconds) if debriefing else 0
     meeting.debrief_seconds += to_debrief
@@ -150,7 +170,7 @@ def _longest(stays: list[Stay]) -> int:
     return round(max((stay.seconds for stay in stays), default=0))
 
 
-def _seconds(minutes: int, field: str) -> int:
+def checked_seconds(minutes: int, field: str) -> int:
     if not 0 <= minutes <= MOST_MINUTES:
         raise Invalid(_("Give from 0 to %d minutes.") % MOST_MINUTES, field)
     return minutes * 60

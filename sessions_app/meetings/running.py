@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 import msgspec
-from django.db.models import F, Q
+from django.db.models import F, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from sessions_app.meetings import stretches
@@ -26,7 +27,9 @@ def begin(session: Session) -> Meeting:
     session.active_at = now
     if last and last.ends_at and not last.voided_at and abs(now - last.ends_at) <= SAME_MEETING:
         return last
-    session.participants.exclude(left_at=None).update(absent=True)
+    if last:  # whoever had gone home, or has since left the group, is not back yet
+        gone = session.participants.exclude(left_at=None, student__in=_on_the_list(session))
+        gone.update(absent=True, left_at=Coalesce("left_at", Value(session.ended_at or now)))
     return session.meetings.create(
         group=session.group,
         number=last.number + 1 if last else 0,
@@ -50,10 +53,12 @@ def take_stock(session: Session) -> None:
     _revise(meeting, lambda so_far: stretches.changed(so_far, now, stage, present))
 
 
-def was_here_since(person: Participant, moment: datetime) -> None:
+def was_here_since(person: Participant, moment: datetime | None) -> None:
+    """Or with None, from the start."""
     meeting = latest(person.session)
+    since = moment or meeting.starts_at
     row = meeting.attendance.get(student=person.student_id)
-    _revise(meeting, lambda so_far: stretches.there_since(so_far, moment, row.pk))
+    _revise(meeting, lambda so_far: stretches.there_since(so_far, since, row.pk))
 
 
 def was_never_here(person: Participant) -> None:
@@ -96,7 +101,7 @@ def count(meeting: Meeting, until: datetime) -> list[Attendance]:
     absent = Participant.objects.filter(session=meeting.session_id, absent=True)
     missing = set(absent.values_list("student", flat=True))
     so_far = stretches.never_there(_read(meeting), {r.pk for r in rows if r.student_id in missing})
-    totals = stretches.totals(_not_elsewhere(meeting, rows, so_far, until), until)
+    totals = stretches.totals(so_far, until)
     meeting.play_seconds += round(totals.seconds.get(Stage.PLAY, 0))
     meeting.debrief_seconds += round(totals.seconds.get(Stage.DEBRIEF, 0))
     for row in rows:
@@ -105,22 +110,10 @@ def count(meeting: Meeting, until: datetime) -> list[Attendance]:
             row.starts_at, row.ends_at = row.starts_at or stay.starts_at, stay.ends_at
             row.seconds = (row.seconds or 0) + round(stay.seconds)
         meeting.size += row.seconds is not None
+    if not meeting.ends_at:  # anyone who was erased while it ran was still there
+        meeting.size += len(totals.stays.keys() - {row.pk for row in rows})
     meeting.ends_at = max((row.ends_at for row in rows if row.ends_at), default=meeting.starts_at)
     return rows
-
-
-def _not_elsewhere(
-    meeting: Meeting, rows: list[Attendance], so_far: list[Stretch], until: datetime
-) -> list[Stretch]:
-    """Nobody is in two places. One who began another meeting meanwhile had left this one."""
-    ours, since = {row.student_id: row.pk for row in rows}, so_far[0].starts_at
-    others = Attendance.objects.filter(student__in=ours, meeting__voided_at=None)
-    others = others.exclude(meeting=meeting).filter(meeting__starts_at__lt=until)
-    still_going = Q(meeting__ends_at=None, meeting__starts_at__gt=since)
-    for other in others.filter(Q(ends_at__gt=since) | still_going).select_related("meeting"):
-        start, end = other.began, other.ends_at or until
-        so_far = stretches.without(so_far, start, end, [ours[other.student_id]])
-    return so_far
 
 
 def _on_the_list(session: Session) -> set[UUID]:

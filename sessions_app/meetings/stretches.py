@@ -48,10 +48,8 @@ def shifted(stretches: Sequence[Stretch], by: timedelta) -> list[Stretch]:
     ]
 
 
-def without(
-    stretches: Sequence[Stretch], start: datetime, end: datetime, who: Collection[int] | None = None
-) -> list[Stretch]:
-    """With those people, or everyone, taken out between two moments."""
+def without(stretches: Sequence[Stretch], start: datetime, end: datetime) -> list[Stretch]:
+    """With nobody there between two moments."""
 
     def pieces(each: Stretch) -> Iterator[Stretch]:
         gone, back = max(start, each.starts_at), min(end, each.ends_at or end)
@@ -60,9 +58,6 @@ def without(
             return
         if each.starts_at <= start:
             yield replace(each, ends_at=gone)
-        yield Stretch(
-            gone, back, each.stage, each.here.difference(each.here if who is None else who)
-        )
         if back != each.ends_at:
             yield replace(each, starts_at=back)
 

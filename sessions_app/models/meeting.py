@@ -34,6 +34,7 @@ class Meeting(models.Model):
         Session, models.CASCADE, null=True, blank=True, related_name="meetings", db_index=False
     )
     number = models.PositiveSmallIntegerField(default=0)  # after the first, it is a resumed debrief
+    on_paper = models.BooleanField(default=False)  # a therapy meeting also outlasts its session
     held_by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     title = models.CharField(max_length=200)
 

@@ -143,7 +143,7 @@ class World:
             "one": lesson.id, "other": lesson.id, "what": "line", "seat": "romeo", "out": True,
             "number": 1, "values": [], "mode": "table", "moment": None, "counts": [],
             "framework": "gibbs", "consent": "given", "measure": "count", "label": "x",
-            "wording": "x", "target": 1, "closed": True,
+            "wording": "x", "target": 1, "closed": True, "archived": False, "discharged": False,
             "student_id": self.fill.values["student_id"], "goal": lesson.id, "mark": "1",
             "first_day": "2027-01-01", "last_day": "2027-01-01", "time_zone": "UTC", "active": True,
             "email": "new@example.org", "to": 1, "kinds": [], "approve": True, "holding": True,

@@ -64,6 +64,8 @@ def _leave_out_changes(reply, hidden_line):
     """Everything that has been changed on purpose since a release."""
     for part in reversed(list(_parts(reply))):
         # A session that was left running is closed.
+        if part.get("stage") == "debrief" and "code" in part:
+            part.update(stage="ended", clock=None, code=None)
         if part.get("finished") is False:
             part["finished"] = CHANGED
             for prompt in (each for each in _parts(part) if "collected" in each):

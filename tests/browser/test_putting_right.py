@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.room import LAPTOP, PHONE, Room, check_page, press, sees
+from tests.browser.room import LAPTOP, PHONE, Room, check_page, press, sees, think
 
 
 def test_absent_by_mistake_and_the_phone_carries_on(school, device):
@@ -16,8 +16,7 @@ def test_absent_by_mistake_and_the_phone_carries_on(school, device):
     sees(student, "Waiting for your facilitator")
     room.call("PUT", f"participants/{person['id']}/", attendance="here")
     expect(student.locator("#thought")).to_have_value("Half a thought")
-    student.locator("#thought").press("Enter")
-    expect(student.locator("#thought")).to_have_value("")
+    think(student, "A whole thought", "Give the first thought")
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])

@@ -28,7 +28,7 @@ def test_marks_take_two_taps_and_four_notes_take_under_five_clicks_each(room, de
     therapist.context.grant_permissions(["clipboard-read", "clipboard-write"])
     press(therapist, "start the scene")
     for letter in "AEC":
-        therapist.get_by_text("Ari 1").click()
+        therapist.get_by_text("Ari 1", exact=True).click()
         check_page(therapist)
         therapist.get_by_role("button", name=letter, exact=True).click()
         expect(therapist.locator(".pad [open]")).to_have_count(0)
@@ -106,12 +106,12 @@ def test_a_draft_goes_on_saving_after_a_reply_is_lost(room, reload):
     therapist.get_by_label("What the group did").fill("Talked.")
     therapist.get_by_label("Your assessment").fill("First words.")
     sees(therapist, "Not saved yet")
-    therapist.get_by_label("What the group did").fill("Talked, and drew.")
+    therapist.get_by_label("What the group did").fill("Talked, and painted.")
     therapist.get_by_label("Your assessment").fill("First words, and more.")
     if reload:
         therapist.reload()
     expect(therapist.locator("#preview")).to_contain_text("First words, and more.")
-    expect(therapist.locator("#preview")).to_contain_text("Talked, and drew.")
+    expect(therapist.locator("#preview")).to_contain_text("Talked, and painted.")
     expect(therapist.locator("#saving")).to_have_text("Saved")
 
 

@@ -58,11 +58,16 @@ class Met:
     def correct(self, name, minutes):
         if minutes == self.minutes(name):
             return
-        before, was = self._longest(), self.stays.pop(name, None)
+        last, before, was = self.end, self._longest(), self.stays.pop(name, None)
         if minutes:
-            start = was.start if was else self.start
-            self.stays[name] = Stay(start, start + minutes * MINUTE, minutes)
+            start, end = (was.start, was.end) if was else (self.start, self.start)
+            if minutes < (was.minutes if was else 0) or end - start < minutes * MINUTE:
+                start = max(self.start, min(start, last - minutes * MINUTE))
+                end = start + minutes * MINUTE
+            self.stays[name] = Stay(start, end, minutes)
         longer = self._longest() - before
+        if longer < 0:
+            longer = max(longer, min(self._longest() - self.play - self.debrief, 0))
         if self.debrief or self.number:
             self.debrief, longer = max(self.debrief + longer, 0), min(self.debrief + longer, 0)
         self.play = max(self.play + longer, 0)

@@ -3,19 +3,20 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
+from debrief import leading
 from debrief.reports.building import build_report
 from debrief.reports.group import build_group_report
 from debrief.review import submitting
 from people import groups
 from people.models import Action
 from people.refusals import Invalid, Refused
-from records import meetings, notes, progress
-from records.oversight import erasing, requesting, retention
+from records import discharge, meetings, notes, progress, visits
+from records.oversight import retention
 from records.oversight.overview import overview
 from records.tallies import Marks
-from sessions_app import stages
+from sessions_app import attendance, clock, stages
 from sessions_app.models import Meeting
-from tests.cast import Lesson, Therapy
+from tests.cast import Lesson, Therapy, erase
 from tests.forms import FormReader
 
 YEAR = date(2027, 1, 1), date(2027, 12, 31)
@@ -78,14 +79,14 @@ def test_a_voided_meeting_counts_nowhere_until_it_is_restored(
 
 def test_nobody_can_be_logged_in_two_places(group, teacher, on_paper):
     first = on_paper()
-    with pytest.raises(Invalid, match="already recorded at “Cards” from 07:00 to 07:30"):
+    with pytest.raises(Invalid, match="also recorded at “Cards” from 07:00 to 07:30"):
         on_paper(ago=timedelta(minutes=115))
     second = on_paper(ago=timedelta(minutes=90))
-    with pytest.raises(Invalid, match="already recorded"):
+    with pytest.raises(Invalid, match="also recorded"):
         meetings.correct(teacher, first.pk, minutes={group.client("Ana").pk: 31})
     meetings.set_voided(teacher, first.pk, True)
     meetings.correct(teacher, second.pk, starts_at=first.starts_at)
-    with pytest.raises(Invalid, match="already recorded"):
+    with pytest.raises(Invalid, match="also recorded"):
         meetings.set_voided(teacher, first.pk, False)
 
 
@@ -131,11 +132,7 @@ def test_the_size_follows_a_correction_and_not_an_erasure(
     meetings.correct_visit(teacher, waiting["Cy"].visit_id, minutes=0, marks=Marks())
     assert "Now: 4 January 2027, 09:00 to 09:30 (30 min), group of 2." in text(waiting["Ana"])
     assert [p.present for p in build_report(teacher, trio.id).people] == [True, True, False]
-    request = requesting.open_request(
-        admin, "erasure", name="Ben Okafor", requester="A parent", due_on=date(2030, 1, 1)
-    )
-    requesting.confirm(admin, request.pk, students=request.matches.values("student"))
-    erasing.erase(admin, request.pk)
+    erase(admin, "Ben Okafor")
     assert service_log("client", "group_size") == [("Ana Díaz", 2), ("Cy Lee", 2)]
 
 
@@ -168,3 +165,91 @@ def test_a_class_on_paper_is_listed_counted_and_expires(teacher, on_paper, later
     retention.set_policy(teacher, {"sessions": 1})
     retention.apply_policies()
     assert not Meeting.objects.exists()
+
+
+def test_more_minutes_fill_what_a_latecomer_missed(group, teacher, later, text):
+    def mark(now):
+        attendance.mark(teacher, group.id, group.participant("Dee").pk, now)
+
+    group.open()
+    mark("absent")
+    group.start()
+    later(minutes=23)
+    mark("here")
+    later(minutes=22)
+    note = group.end()["Dee"]
+    meetings.correct_visit(teacher, note.visit_id, minutes=45, marks=Marks())
+    assert "09:00 to 09:45 (45 min)" in text(note)
+    assert {person.attendance for person in build_report(teacher, group.id).people} == {"Present"}
+
+
+def test_taking_a_long_pause_out_leaves_the_play(group, teacher, later):
+    group.open().start()
+    later(minutes=20)
+    clock.pause(teacher, group.id)
+    later(minutes=60)
+    visits = [note.visit for note in group.end().values()]
+    spent = {visit.client_id: 20 for visit in visits}
+    assert meetings.correct(teacher, visits[0].meeting.pk, minutes=spent).play_minutes == 20
+
+
+def test_a_signed_note_learns_that_there_was_no_debrief(group, teacher, sign, text):
+    group.open().start().debrief()
+    leading.go_to_phase(teacher, group.id, 1)
+    signed = sign(note := group.end()["Ana"])
+    meetings.correct(teacher, note.visit.meeting.pk, debriefed=False)
+    assert "Now: Role-played “A seat at lunch” (Self-Talk).\n" in text(note).removeprefix(signed)
+
+
+def test_a_discharged_client_is_not_at_a_resumed_debrief(group, teacher, later, service_log):
+    group.open().start().end()
+    discharge.set_discharged(teacher, group.client("Dee").pk, True)
+    later(days=6)
+    visits.resume_debrief(teacher, group.id)
+    group.end()
+    assert service_log("client", "group_size")[4:] == [
+        (name, 3) for name in ("Ana Díaz", "Ben Okafor", "Cy Lee")
+    ]
+
+
+def test_a_peer_who_is_taken_off_a_meeting_stays_masked(group, teacher, on_paper, text):
+    ben, meeting = group.goal("Ben").client, on_paper(title="Cards with Ben Okafor")
+    meetings.correct(teacher, meeting.pk, minutes={ben.pk: 0})
+    groups.remove_student(teacher, group.group.pk, ben.student_id)
+    ben.visits.all().delete()
+    meetings.correct(teacher, meeting.pk, minutes={ben.pk: None})
+    assert not ben.student.attendance.exists()
+    assert "Cards with a peer" in text(note_of(group, meeting, "Ana"))
+
+
+def test_only_those_on_a_live_sessions_list_can_be_given_minutes(group, teacher, later):
+    visit = group.open().start().end()["Ana"].visit
+    (eve,) = groups.add_students(teacher, group.group.pk, names="Eve Sample")
+    for wrong in ({eve.pk: 30}, {visit.client_id: None}, {visit.client_id: 10**10}):
+        with pytest.raises(Invalid):
+            meetings.correct(teacher, visit.meeting.pk, minutes=wrong)
+    with pytest.raises(Invalid, match="0 to 600"):
+        meetings.correct_visit(
+            teacher, visit.pk, starts_at=visit.starts_at, minutes=10**10, marks=Marks()
+        )
+
+
+def test_a_peer_who_is_erased_during_the_session_still_counts(teacher, admin, later, service_log):
+    pair = Therapy(teacher, names="Ana Díaz\nBen Okafor").open()
+    stages.start_play(teacher, pair.id, ["romeo", "hamlet"])
+    later(minutes=10)
+    erase(admin, "Ben Okafor")
+    pair.end()
+    assert service_log("client", "group_size") == [("Ana Díaz", 2)]
+
+
+def test_retention_takes_a_group_whose_only_meeting_is_empty(teacher, admin, on_paper, later):
+    pair = Therapy(teacher, names="Eve Sample\nFi Example")
+    fi = pair.client("Fi")
+    meeting = on_paper(of=pair, minutes={fi.pk: 0})
+    erase(admin, "Eve Sample")
+    meetings.correct(teacher, meeting.pk, minutes={fi.pk: None})
+    later(days=70)
+    retention.set_policy(teacher, {"sessions": 1, "therapy": 1, "groups": 1})
+    retention.apply_policies()
+    assert not teacher.groups.exists()

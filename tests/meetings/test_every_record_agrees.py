@@ -104,15 +104,17 @@ class Term(RuleBasedStateMachine):
         self.acted()
 
     @under_way()
-    @rule(name=names, now=st.sampled_from(["here", "absent", "left"]))
+    @rule(
+        name=names, now=st.sampled_from(["here", "here", "all_along", "absent", "absent", "left"])
+    )
     def mark(self, name, now):
         attendance.mark(self.staff, self.lesson.id, self.lesson.participant(name).pk, now)
-        if now != "here":
+        if now in ("absent", "left"):
             self.gone.setdefault(name, timezone.now())
             self.absent |= {name} if now == "absent" else set()
-        elif (since := self.gone.pop(name, None)) and name in self.absent:
-            self.absent.remove(name)
-            slip = timedelta() <= timezone.now() - since <= 2 * MINUTE
+        elif (since := self.gone.pop(name, None)) and (name in self.absent or now != "here"):
+            self.absent.discard(name)
+            slip = now != "here" or timedelta() <= timezone.now() - since <= 2 * MINUTE
             seen["slip" if slip else "latecomer"] += 1
             for tick in self.ticks:
                 if not slip:
@@ -179,6 +181,7 @@ class Term(RuleBasedStateMachine):
         self.jump(by)
         self.now.move(by)
         self.active += by
+        self.gone = {name: since + by for name, since in self.gone.items()}
         for tick in self.ticks:
             tick.at += by
 
@@ -397,6 +400,30 @@ def test_reports_logs_and_notes_agree_with_a_model_and_each_other(transactional_
             phases=[Phase.generate],
         ),
     )
+    assert len(+seen) >= 8
+
+
+def test_one_term_with_every_slip_in_it(transactional_db):
+    seen.clear()
+    term = Term()
+    try:
+        term.set_up(zone="Pacific/Auckland", hour=10, kind="therapy")
+        for step, *choices in (
+            (term.talk, 7), (term.mark, "Ana", "absent"), (term.talk, 1),
+            (term.mark, "Ana", "here"), (term.mark, "Ben", "absent"), (term.talk, 7),
+            (term.mark, "Ben", "here"),
+            (term.sleep, 10), (term.set_the_clock_back,), (term.pause_or_restart,), (term.talk, 2),
+            (term.mark, "Cy", "left"), (term.end,), (term.sign_notes,), (term.resume, MINUTE),
+            (term.go_on_with_the_debrief,), (term.talk, 65), (term.end,), (term.resume, DAY),
+            (term.talk, 25), (term.mark, "Cy", "here"), (term.talk, 25), (term.walk_away, 7, "end"),
+            (term.log_on_paper, {"Ana": 30, "Ben": 0}), (term.correct_minutes, 0, "Ben", 45),
+            (term.move, 0), (term.void_or_restore, 1),
+        ):  # fmt: skip
+            step(*choices)
+            if term.stage is None:
+                term.everything_agrees()
+    finally:
+        term.teardown()
     assert set(+seen) == {
         "slip", "latecomer", "same meeting", "second day", "slept", "set back", "left running",
         "corrected", "moved", "voided", "addendum",

@@ -61,15 +61,21 @@ def test_a_phone_stays_out_if_another_has_asked_for_the_name(lesson):
 
 
 @pytest.mark.parametrize(
-    ("name", "noticed_after", "minutes"), [("Dee", 1, 30), ("Ana", 8, 22), ("Dee", 8, 12)]
+    ("name", "noticed_after", "now", "minutes"),
+    [
+        ("Dee", 1, "here", 30),
+        ("Ana", 8, "here", 22),
+        ("Dee", 8, "here", 12),
+        ("Dee", 8, "all_along", 30),
+    ],
 )
-def test_what_absent_and_then_here_costs(teacher, later, name, noticed_after, minutes):
+def test_what_absent_and_then_here_costs(teacher, later, name, noticed_after, now, minutes):
     """Ana's phone shows that she had come. Nothing shows that Dee had."""
     lesson = Lesson(teacher).open().start()
     later(minutes=10)
     mark(lesson, name, "absent")
     later(minutes=noticed_after)
-    mark(lesson, name, "here")
+    mark(lesson, name, now)
     later(minutes=20 - noticed_after)
     stages.end_session(teacher, lesson.id)
     assert lesson.participant(name).student.attendance.get().minutes == minutes

@@ -133,3 +133,11 @@ def test_a_mean_is_never_rounded_onto_its_target(marks, said):
     terms = Terms(target=4)
     found = measures.result("rating", terms, list(marks))
     assert measures.describe("rating", terms, found) == f"rated {said} of 5"
+
+
+def test_rewording_from_now_on_leaves_a_signed_note_alone(group, teacher, later, sign, text):
+    goal = group.goal("Ana")
+    signed = sign(note := group.open().start().end()["Ana"])
+    later(weeks=1)
+    goals.edit_goal(teacher, goal.pk, **TRIALS | {"label": "A new aim"})
+    assert text(note) == signed

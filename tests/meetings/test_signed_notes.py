@@ -1,13 +1,17 @@
-from datetime import date
+from contextlib import closing
+from threading import Thread
+from unittest import mock
 
 import pytest
+from django.db import connection
 
 from debrief import concerns, leading
 from debrief.answering import save_answer
 from people import groups
 from records import documents, notes
-from records.oversight import departures, erasing, requesting, retention
-from tests.cast import Therapy
+from records import signed as signed_notes
+from records.oversight import departures, retention
+from tests.cast import Therapy, erase
 
 
 def test_a_signed_note_reads_the_same_whatever_changes_around_it(
@@ -59,9 +63,24 @@ def test_erasing_takes_a_whole_name_out_of_a_signed_note(teacher, admin, later, 
     notes.save_draft(teacher, note.pk, assessment="Will not sit by Will Turner.")
     notes.sign(teacher, note.pk)
     groups.add_students(teacher, group.group.pk, names="Will Turner")
-    request = requesting.open_request(
-        admin, "erasure", name="Will Turner", requester="A parent", due_on=date(2030, 1, 1)
-    )
-    requesting.confirm(admin, request.pk, students=request.matches.values("student"))
-    erasing.erase(admin, request.pk)
+    erase(admin, "Will Turner")
     assert "Will not sit by [name]." in text(note)
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has only one lock")
+def test_a_mark_that_arrives_during_signing_becomes_an_addendum(group, sign, text):
+    def mark():
+        with closing(connection):
+            group.mark(goal, "independent")
+
+    def slowly(*args):
+        seal(*args)
+        late.start()
+        late.join(0.5)
+
+    goal, seal, late = group.goal("Ana"), signed_notes.seal, Thread(target=mark)
+    note = group.open().start().end()["Ana"]
+    with mock.patch.object(signed_notes, "seal", slowly):
+        sign(note)
+    late.join()
+    assert "independent in 1 of 1" in text(note).partition("ADDENDUM")[2]

@@ -14,6 +14,7 @@ from debrief.reports.building import build_report
 from debrief.reports.group import build_group_report
 from people.models import Action
 from people.refusals import Refused
+from records import meetings
 from records.oversight.overview import overview
 from sessions_app import attendance, stages, sweeping, timekeeping
 from sessions_app.meetings import stretches
@@ -107,14 +108,21 @@ def test_the_time_after_the_only_client_left_is_not_counted(teacher, later):
     assert minutes_of(alone) == [10, 0]
 
 
-def test_nobody_is_counted_in_two_sessions_at_once(group, teacher, later, service_log):
+def test_sessions_that_overlap_lose_nothing_and_must_be_corrected(
+    group, teacher, later, service_log, sign, browser_of
+):
     group.open().start()
     later(minutes=20)
     second = group.again().open().start()
     later(minutes=25)
-    second.end()
-    group.end()
-    assert service_log("start", "minutes")[::4] == [("09:00", 20), ("09:20", 25)]
+    note = second.end()["Ana"]
+    first = group.end()["Ana"].visit.meeting
+    assert service_log("start", "minutes")[::4] == [("09:00", 45), ("09:20", 25)]
+    assert "is also recorded at" in browser_of(teacher).get(f"/sessions/{group.id}/report/").text
+    with pytest.raises(Refused, match="also recorded at “A seat at lunch” from 09:00 to 09:45"):
+        sign(note)
+    meetings.correct(teacher, first.pk, play_minutes=20)
+    assert "09:20 to 09:45 (25 min)" in sign(note)
 
 
 def test_dates_select_by_the_day_held_in_the_schools_zone(teacher, later, service_log):
@@ -139,7 +147,7 @@ def test_a_clock_set_back_costs_no_minutes_and_stretches_no_timer(teacher, later
     if watched:
         jump = watch.jump()
         timekeeping.clock_jumped(*jump)
-        timekeeping.clock_jumped(*jump)  # as a second process would
+        timekeeping.clock_jumped(*jump)  # being told twice changes nothing
     now = timezone.now()
     assert group.table.timer_countdown.remaining(now) == 5
     assert group.table.clock.remaining(now) == group.session.clock.remaining(now) == 20 * 60
@@ -200,9 +208,9 @@ def test_taking_time_out_removes_just_those_minutes(changes, start, length):
     for minutes, here in changes:
         so_far = stretches.changed(so_far, at(len(register)), "play", here)
         register += [here] * minutes
-    cut = stretches.without(so_far, at(start), at(start + length), [0])
+    cut = stretches.without(so_far, at(start), at(start + length))
     stays = stretches.totals(cut, at(len(register))).stays
     for who in range(3):
-        gone = range(start, start + length) if who == 0 else ()
+        gone = range(start, start + length)
         minutes = sum(who in here and n not in gone for n, here in enumerate(register))
         assert (stays[who].seconds if who in stays else 0) == 60 * minutes

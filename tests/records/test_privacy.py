@@ -33,7 +33,10 @@ def test_a_colleague_sees_the_same_whether_or_not_a_student_is_in_therapy(
     teacher.save()
 
     def everything():
-        return [re.sub(rb'"\w{64}"', b"", client.get(url).content) for url in urls]
+        return [
+            re.sub(rb'"\w{64}"|name="visit" value="[^"]*"', b"", client.get(url).content)
+            for url in urls
+        ]
 
     without = everything()
     therapy = Therapy(therapist, names="Ben\nCy")

@@ -119,7 +119,7 @@ def therapy_records(teacher):
         f"/groups/{group.group.pk}/edit/",
         f"/clients/{eve.pk}/",
         f"/notes/{note.pk}/",
-        f"/sittings/{note.visit.sitting_id}/",
+        f"/meetings/{note.visit.meeting.pk}/",
         f"/groups/{group.group.pk}/{group.client('Fi').student_id}/",
         *(f"/goals/{goal.pk}/" for goal in made),
     ]

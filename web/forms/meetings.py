@@ -68,7 +68,7 @@ class MeetingForm(_StudentsForm):
         initial |= {str(row.student_id): row.minutes for row in rows}
         initial["debriefed"] = bool(meeting.debriefed)
         super().__init__(actor, data, meeting.starts_at, **initial)
-        self.on_paper = meeting.session_id is None
+        self.on_paper = meeting.on_paper
         students = {row.student for row in rows}.union(
             meeting.group.everyone() if self.on_paper else ()
         )

@@ -15,6 +15,7 @@ from records import documents, measures, meetings
 from records.models import Goal, Visit
 from records.tallies import Marks
 from sessions_app.access import get_session
+from sessions_app.meetings import editing
 from web.forms.meetings import MeetingForm, PaperForm
 from web.forms.submitting import posted, submit
 from web.forms.tally import TallyForm
@@ -39,6 +40,7 @@ def meeting(request: StaffRequest, meeting_id: UUID) -> HttpResponse:
     notes = [visit.note for visit in held if visit.has_note]
     context = {
         "meeting": found,
+        "overlap": editing.overlap(found),
         "form": form,
         "tallies": tallies,
         "notes": {note: documents.note_text(note) if note.signed_at else "" for note in notes},

@@ -18,6 +18,7 @@ from sessions_app import moderating, sequels
 from sessions_app.access import get_session
 from sessions_app.log import history, scripting, store
 from sessions_app.log.snapshot import TableRef
+from sessions_app.meetings import editing
 from web.downloads import json_download
 from web.forms.reports import RangeForm, query_for
 from web.forms.submitting import posted, submit
@@ -57,6 +58,7 @@ def report(request: StaffRequest, session_id: UUID) -> HttpResponse:
         "reviewable": not session.rehearsal and submitting.has_reviewer(request.user),
         "named": named,
         "report": session_document(found),
+        "overlap_of": editing.overlap,
         "unfinished_debrief": found.finished and not leading.is_complete(session),
         "can_continue": sequels.can_continue(session),
         "has_secret": GAMES[session.lesson.game].secret is not None,
