@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from debrief import asking, concerns, kinds
+from debrief import asking, batches, concerns, kinds
 from debrief.kinds import Kind
 from debrief.models import Answer, Debrief, Prompt
 from debrief.planning import debrief_of
@@ -119,10 +119,9 @@ def _save(
             answer.save()
         return answer
     if revision not in (None, answer.revision):
-        message = _(
-            "This was changed on another screen, and that version was kept. Reload to see it."
-        )
-        raise Refused(message, "stale")
+        raise Refused(_overtaken(answer), "stale")
+    if prompt.unnamed and answer._state.adding and not session.is_live:
+        answer.batch = batches.latest(prompt)  # scribed afterwards, it joins those on show
     shown = answer.last_clean if answer.caught else answer.values
     answer.values, answer.revision = values, answer.revision + 1
     answer.saved_in = running.latest(session).number if prompt.debrief.sitting else 0
@@ -134,6 +133,12 @@ def _save(
         Session.objects.filter(pk=session.pk).update(words_unread=True)
     fanout.announce(session.pk, answer.table.number if answer.table else None, answers=True)
     return answer
+
+
+def _overtaken(answer: Answer) -> str:
+    if answer.table:
+        return _("Your table’s answer changed while you were typing, so yours wasn’t added.")
+    return _("This was changed on another screen, and that version was kept. Reload to see it.")
 
 
 @transaction.atomic

@@ -5,7 +5,8 @@ class DebriefConfig(AppConfig):
     name = "debrief"
 
     def ready(self) -> None:
-        from debrief import withdrawing
-        from sessions_app import moderating
+        from debrief import batches, withdrawing
+        from sessions_app import moderating, stages
 
         moderating.words_hidden.connect(withdrawing.outdate)
+        stages.closed.connect(batches.close)

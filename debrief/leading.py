@@ -7,12 +7,11 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from debrief import timing, unnamed
+from debrief import timing
 from debrief.answering import answer_for_practice
 from debrief.models import Debrief, Phase
 from debrief.moments import find_moments
 from debrief.planning import debrief_of, find_focus, fitting
-from debrief.reading import responses
 from debrief.views import key_of
 from people.groups import check_in_use
 from people.models import Staff
@@ -64,18 +63,8 @@ def resume(actor: Staff, session_id: UUID) -> None:
     debrief.sitting, debrief.recapping, debrief.projected = debrief.sitting + 1, True, None
     debrief.save()
     debrief.phases.filter(position=0).update(reached=True)
-    _start_afresh(session, debrief)
-    stages.reopen(actor, session, Countdown.of(timing.RECAP_SECONDS, timezone.now()))
-
-
-def _start_afresh(session: Session, debrief: Debrief) -> None:
-    """Nobody is ready yet, and the unnamed answers that ending showed are a batch of their own."""
     Phase.ready.through.objects.filter(phase__debrief=debrief).delete()
-    written = responses(session).written
-    for prompt in debrief.prompts.filter(unnamed=True, collected=False):
-        rows = [row for row in written if row.prompt == prompt.pk and row.unnamed]
-        if read := [row.id for row in unnamed.coming_in(rows)]:
-            prompt.answers.filter(pk__in=read).update(batch=max(row.batch for row in rows) + 1)
+    stages.reopen(actor, session, Countdown.of(timing.RECAP_SECONDS, timezone.now()))
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,6 +24,8 @@ from sessions_app.log.snapshot import Snapshot, TableRef
 from sessions_app.meetings import running
 from sessions_app.models import Device, Pulse, Session, Stage, Table
 from sessions_app.seating import check_roles
+
+closed = Signal()  # with `session`, in the transaction that ends it
 
 
 @transaction.atomic
@@ -165,6 +168,7 @@ def close(actor: Actor, session_id: UUID, *, left_at: datetime | None = None) ->
     session.changed_at, session.review_due = now, True
     session.words_unread = Device.objects.filter(participant__session=session).exists()
     set_clock(actor, session, "abandoned" if left_at else "ended", Countdown())
+    closed.send(Session, session=session)
 
 
 def reopen(actor: Staff, session: Session, countdown: Countdown) -> None:

@@ -40,6 +40,16 @@ def _put_under(prompt: Any, table: int, key: str) -> None:
     answers.update(asked=key)
 
 
+def close_batches(apps: Any, editor: Any) -> None:
+    """The unnamed answers of a session that has ended may have been read."""
+    apps.get_model("debrief", "Answer").objects.using(editor.connection.alias).filter(
+        prompt__unnamed=True,
+        prompt__collected=False,
+        prompt__debrief__session__stage="ended",
+        participant__isnull=False,
+    ).update(batch=1)
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -93,4 +103,5 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(condition=models.Q(('participant', None), ('table', None)), fields=('prompt', 'asked'), name='one_room_answer'),
         ),
         migrations.RunPython(keep_each_question, migrations.RunPython.noop),
+        migrations.RunPython(close_batches, migrations.RunPython.noop),
     ]

@@ -102,7 +102,7 @@ class Answer(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, null=True, blank=True, related_name="answers")
     # The key of the asking that its writer saw. It never changes: a new question gets a new row.
     asked = models.CharField(max_length=60, blank=True)
-    # Unnamed answers that were shown together before a resume. Those still coming in have 0.
+    # Unnamed answers that were shown together by an ending. Those still coming in have 0.
     batch = models.PositiveSmallIntegerField(default=0)
     scribed = models.BooleanField()
     sitting = models.PositiveSmallIntegerField(default=0)  # always 0 if scribed

@@ -72,6 +72,54 @@ def test_another_student_on_the_device_neither_sees_nor_sends_them(room):
     assert room.answers(1) == []
 
 
+def test_whoever_taps_a_name_that_a_resume_has_freed_gets_nothing(room):
+    room.go_to_phase(1)
+    wifi = Wifi()
+    tab = room.student("romeo", wifi)
+    sees(tab, "Step 2 of 7")
+    wifi.set(up=False)
+    tab.get_by_label("Your answer").fill(WORDS)
+    room.call("POST", "end/")
+    room.call("POST", "debrief/resume/")
+    room.call("PUT", "debrief/phase/", position=1)
+    wifi.set(up=True)
+    sees(tab, "This device isn’t in a session")
+    tab.goto(f"{room.url}/join/{room.call('GET', '')['code']}/")
+    press(tab, "Student0")
+    tab.get_by_label("Your answer").click()
+    assert WORDS not in on_show(tab) + tab.evaluate("JSON.stringify(sessionStorage)")
+    assert room.answers(1) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "own"),
+    [
+        ("A private zebra. A fine day.", "A fine day."),
+        ("Oh. A very private zebra. Yes.", "Oh. very Yes."),
+        ("A private zebra. " + "z" * 2000, "z" * 2000),
+    ],
+    ids=["after", "among", "too long"],
+)
+def test_a_tablemate_keeps_only_their_own_part_of_a_hidden_answer(room, typed, own):
+    room.go_to_phase(1)
+    room.call("PUT", "debrief/mode/", mode="table")
+    writer, mate = room.student("romeo"), room.student("hamlet")
+    writer.get_by_label("Your table’s answer").fill("A private zebra.")
+    writer.get_by_label("Your table’s answer").blur()
+    box = mate.get_by_label("Your table’s answer")
+    expect(box).to_have_value("A private zebra.")
+    (answer,) = room.call("GET", "debrief/")["phases"][1]["prompts"][0]["answers"]
+    box.fill(typed)
+    if len(typed) > 2000:
+        box.blur()
+        expect(mate.locator("[data-answer][data-state=refused]")).to_be_visible()
+    room.call("PUT", f"answers/{answer['id']}/hidden/")
+    box.blur()
+    expect(mate.locator("#unsent [data-part=text]")).to_have_text(own)
+    expect(box).to_have_value("")
+    assert "zebra" not in on_show(mate) + mate.evaluate("JSON.stringify(sessionStorage)")
+
+
 def test_a_screen_that_was_turned_away_comes_back_by_itself_when_it_may(room):
     room.move("gm", "scene")
     wifi = Wifi()

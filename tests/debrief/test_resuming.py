@@ -1,12 +1,17 @@
 """A debrief can be picked up wherever it stopped, its unnamed question included."""
 
 import pytest
+from django.db import transaction
+from django.utils import timezone
 
-from debrief import answering, leading
+from debrief import answering, concerns, leading
 from people.refusals import Refused
+from records.safeguarding import decisions
 from sessions_app import stages
+from sessions_app.actors import SYSTEM
 from tests.cast import screen
 from tests.files import text_of
+from tests.records.test_erasure import erase
 
 NAMES = ("Ana", "Ben", "Cy")
 
@@ -60,6 +65,40 @@ def test_a_second_days_unnamed_answers_need_a_crowd_of_their_own(
     next_day(lesson)
     with pytest.raises(Refused, match="collected"):
         answer(lesson, prompt, "Cy", "Too late.")
+
+
+@pytest.mark.parametrize("by_itself", [False, True])
+@pytest.mark.parametrize("writer", ["traced", "erased"])
+def test_answers_that_were_read_give_a_late_one_no_cover(
+    lesson, teacher, admin, reach, answer, seen, writer, by_itself
+):
+    prompt = reach(lesson, "text", unnamed=True)
+    *_, cys = [answer(lesson, prompt, name, "Monday.") for name in NAMES]
+    if by_itself:
+        with transaction.atomic():
+            stages.close(SYSTEM, lesson.id, left_at=timezone.now())
+    else:
+        stages.end_session(teacher, lesson.id)
+    assert len(seen(lesson, prompt).answers) == 3
+    if writer == "traced":
+        concern = concerns.flag(teacher, lesson.id, cys.pk)
+        decisions.decide(teacher, concern.pk, action="name", note="I am worried.")
+    else:
+        erase(admin, "Cy Sample")
+    leading.resume(teacher, lesson.id)
+    lesson.join("Dee")
+    answer(lesson, prompt, "Dee", "A lone one.")
+    stages.end_session(teacher, lesson.id)
+    assert seen(lesson, prompt).answers == []
+
+
+def test_one_that_is_scribed_after_the_end_joins_those_on_show(lesson, reach, answer, seen):
+    prompt, dee = reach(lesson, "text", unnamed=True), lesson.participant("Dee").pk
+    for name in NAMES:
+        answer(lesson, prompt, name, "Monday.")
+    stages.end_session(lesson.teacher, lesson.id)
+    answering.save_answer(lesson.teacher, lesson.id, prompt, ["Aloud."], participant_id=dee)
+    assert len(seen(lesson, prompt).answers) == 4
 
 
 def test_an_unnamed_chart_does_not_tell_which_rating_was_given_again(lesson, reach, answer, seen):

@@ -12,6 +12,7 @@ const timeouts = {};
 const fieldsOf = (box) => [...box.querySelectorAll("input, textarea")];
 const isPicked = (field) => field.type === "radio" || field.type === "checkbox";
 const read = (box) => fieldsOf(box).filter((field) => field.checked || !isPicked(field)).map((field) => field.value);
+const asServed = (box) => fieldsOf(box.latest ?? box).filter((field) => field.defaultChecked || !isPicked(field)).map((field) => field.defaultValue);
 
 function write(box, values) {
   fieldsOf(box).forEach((field, index) => {
@@ -50,7 +51,7 @@ function labelOf(box) {
 
 function changed(box) {
   const { answer, revision } = box.dataset;
-  kept.answers[box.id] ??= { command: JSON.parse(answer), revision: +revision, label: labelOf(box) };
+  kept.answers[box.id] ??= { command: JSON.parse(answer), revision: +revision, label: labelOf(box), began: asServed(box).join("\n") };
   Object.assign(kept.answers[box.id], { values: read(box), why: null });
   schedule(box.id);
   keep();
@@ -79,22 +80,50 @@ export function answerReplied(sent, reply) {
   }
   if (JSON.stringify(draft.values) !== JSON.stringify(values)) return schedule(id);
   mark(id, reply.error ? "refused" : "saved");
-  // A refused answer stays in its box. One that lost to another screen gives way on a reload,
-  // so its words are kept beside it.
-  draft.why = reply.error;
-  if (reply.code === "stale") kept.refused[id] = { label: draft.label, text: values.join("\n"), why: reply.error };
-  if (!reply.error || reply.code === "stale") delete kept.answers[id];
+  draft.why = reply.error; // a refused answer stays in its box
+  if (reply.code === "stale") giveWay(id);
+  else if (!reply.error) delete kept.answers[id];
+}
+
+function added(text, began) {
+  if (text.includes(began)) return text.replace(began, "").trim();
+  const old = began.split(/\s+/);
+  return text.split(/\s+/).filter((word) => !(old.includes(word) && old.splice(old.indexOf(word), 1))).join(" ");
+}
+
+// One that lost to another screen is kept beside its box. Of a table's, only what was typed here
+// is kept, since the rest may be hidden, now or later.
+function giveWay(id) {
+  const { command, label, values, began, why } = kept.answers[id];
+  const box = document.getElementById(id);
+  let text = values.join("\n");
+  delete kept.answers[id];
+  if (command.for_table) {
+    text = `${kept.refused[id]?.text ?? ""}\n${added(text, began)}`.trim();
+    mark(id, "");
+    if (box) adopt(box);
+  }
+  kept.refused[id] = { label, text, why };
+}
+
+function adopt(box) {
+  const { latest = box } = box;
+  write(box, asServed(box));
+  box.className = latest.className;
+  box.querySelector(".care")?.replaceWith(latest.querySelector(".care").cloneNode(true));
+  Object.assign(box.dataset, latest.dataset);
 }
 
 // Shows what a tablemate or a second device has saved, unless this screen has words of its own.
 export function catchUp(box, latest) {
-  if (kept.answers[box.id] || box.dataset.state === "refused") return;
-  const newer = +latest.dataset.revision > +box.dataset.revision;
-  if (!newer && JSON.parse(box.dataset.answer).do !== "hands") return;
-  write(box, read(latest));
-  box.className = latest.className;
-  box.querySelector(".care")?.replaceWith(latest.querySelector(".care").cloneNode(true));
-  Object.assign(box.dataset, latest.dataset);
+  box.latest = latest;
+  const draft = kept.answers[box.id];
+  if (draft?.why && draft.command.for_table && +latest.dataset.revision > draft.revision) {
+    giveWay(box.id);
+    keep();
+  }
+  if (draft || box.dataset.state === "refused") return;
+  if (+latest.dataset.revision > +box.dataset.revision || JSON.parse(box.dataset.answer).do === "hands") adopt(box);
 }
 
 export function resendAnswers() {

@@ -1,12 +1,12 @@
 // What must survive a reload. It lasts only as long as the tab, and each owner has their own.
 
-const { owner, student, table } = document.getElementById("screen").dataset;
+const { owner, stage, student, table } = document.getElementById("screen").dataset;
 const KEY = `aside-${owner}`;
 
 const read = (key) => JSON.parse(sessionStorage.getItem(key));
 const found = read(KEY);
 export const isNewTab = !found;
-export const kept = found ?? { student, drafts: {}, answers: {}, outbox: [], refused: {} };
+export const kept = found ?? { student, vetted: stage === "waiting", drafts: {}, answers: {}, outbox: [], refused: {} };
 
 // A facilitator goes from table to table, and finds each one's boxes as they were left.
 export const drafts = () => (kept.drafts[table] ??= {});
@@ -26,12 +26,13 @@ export function forget() {
   keep();
 }
 
-// Once a student is let in, they get back what they left unsent in this tab. Anyone else's goes.
+// A student whom the facilitator lets in gets back what they left unsent in this tab.
+// Anyone can tap a free name, so then it goes, as anyone else's does.
 export function inherit() {
   for (const key of student ? Object.keys(sessionStorage) : []) {
     if (key === KEY || !key.startsWith("aside-device-")) continue;
     const earlier = read(key);
-    if (earlier.student === student) {
+    if (kept.vetted && earlier.student === student) {
       kept.drafts[table] = { ...earlier.drafts[table], ...drafts() };
       Object.assign(kept.answers, earlier.answers);
       Object.assign(kept.refused, earlier.refused);
