@@ -123,7 +123,7 @@ def _dispatch(actor: Actor, session_id: UUID, command: messages.Command) -> Outc
         case messages.Project(prompt=prompt, of=of, answer=answer, named=named):
             project(actor, session_id, prompt, table=of, answer=answer, named=named)
         case messages.Hands():
-            answering.save_hands(actor, session_id, command.prompt, command.counts)
+            answering.save_hands(actor, session_id, command.prompt, command.counts, command.asked)
         case messages.Ready():
             if not isinstance(actor, Player):
                 raise PermissionDenied(_("Only a student can say that they are ready."))

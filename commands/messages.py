@@ -157,6 +157,7 @@ class Answer(Command):
 class Hands(Command):
     prompt: int
     counts: list[int]
+    asked: str | None = None
 
 
 class Ready(Command):

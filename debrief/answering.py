@@ -142,17 +142,24 @@ def _overtaken(answer: Answer) -> str:
 
 
 @transaction.atomic
-def save_hands(actor: Actor, session_id: UUID, prompt_id: int, counts: Sequence[int]) -> None:
-    """A show of hands for each option. It is added to any answers from devices."""
+def save_hands(
+    actor: Actor, session_id: UUID, prompt_id: int, counts: Sequence[int], asked: str | None = None
+) -> None:
+    """A show of hands for each option. It is added to any answers from devices.
+
+    `asked` is the key of the asking that it answers, and is the room's present one by default.
+    """
     session = get_session(actor, session_id, lock=True)
     check_facilitator(actor)
     prompt = _open_prompt(debrief_of(session), prompt_id)
     wanted = len(kinds.options(prompt.kind, prompt.choices)) if prompt.kind in kinds.TALLIED else -1
     if len(counts) != wanted or not all(0 <= count <= GROUP_LIMIT for count in counts):
         raise Invalid(_("Give a count from 0 to %d for each option.") % GROUP_LIMIT, "counts")
-    prompt.hands = list(counts)
-    prompt.hands_asked = asking.current_key(prompt, session_id, asking.room_table(prompt))
-    prompt.save(update_fields=["hands", "hands_asked"])
+    key = _asked(session, prompt, None, None, asked)
+    if asked not in (None, key):
+        raise Refused(_("The room wasn’t asked that question."), "moved")
+    prompt.hands = [*(each for each in prompt.hands if each[0] != key), [key, list(counts)]]
+    prompt.save(update_fields=["hands"])
     auditing.record_change(actor, session)
     fanout.announce(session_id, answers=True)
 

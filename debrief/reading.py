@@ -27,6 +27,7 @@ from debrief.views import (
     PhaseView,
     Projection,
     PromptView,
+    ShowOfHands,
     parts_of,
 )
 from people.models import Action
@@ -71,8 +72,9 @@ class Responses(NamedTuple):
     """Everything that has been written, unfiltered."""
 
     written: list[Written]
-    hands: dict[int, tuple[list[int], str]]  # and the asking that they were for
+    hands: dict[int, dict[str, list[int]]]  # by prompt, and then by asking
     ready: set[tuple[int, int]]  # a phase's position, and a participant
+    students: int
 
 
 def read_debrief(actor: Actor, session_id: UUID) -> DebriefView:
@@ -134,8 +136,9 @@ def _earlier(
 def responses(session: Session) -> Responses:
     return Responses(
         [Written(*row) for row in _written(session.pk)],
-        {prompt: (counts, asked) for prompt, counts, asked in _hands(session.pk)},
+        {prompt: dict(hands) for prompt, hands in _hands(session.pk)},
         {(position, person) for position, person in _ready(session.pk)},
+        len(_students(session.pk)),
     )
 
 
@@ -153,9 +156,12 @@ def _written(session_id: UUID) -> QuerySet[Any, Any]:
 
 @prepared(UUIDField)
 def _hands(session_id: UUID) -> QuerySet[Any, Any]:
-    return Prompt.objects.filter(debrief__session=session_id).values_list(
-        "pk", "hands", "hands_asked"
-    )
+    return Prompt.objects.filter(debrief__session=session_id).values_list("pk", "hands")
+
+
+@prepared(UUIDField)
+def _students(session_id: UUID) -> QuerySet[Any, Any]:
+    return Participant.objects.filter(session=session_id).order_by().values_list("pk")
 
 
 @prepared(UUIDField)
@@ -174,29 +180,40 @@ def for_facilitator(outline: DebriefView, responses: Responses) -> DebriefView:
         rows = by_prompt[prompt.id]
         known = readable(prompt, rows)
         shown = {row.id: view for row, view in known if row.showing}
-        hands, hands_asked = responses.hands[prompt.id]
+        now = {each.key for each in prompt.askings} | (set() if _alone(prompt) else {PLAIN})
+        shows = _shows_of_hands(responses.hands[prompt.id], now)
         # A hidden unnamed one still counts, or hiding it would tell which question it answered.
         asked = {row.asked for row, _view in known if row.values and (row.showing or row.unnamed)}
-        now = {each.key for each in prompt.askings} | (set() if _alone(prompt) else {PLAIN})
-        keys = (asked | {hands_asked} if any(hands) else asked) - now
-        earlier = [prompt.asking(key) for key in sorted(keys)]
-        wordings = {each.text for each in (*prompt.askings, *earlier)}
+        asked.update(each.asked for each in shows if each.charted)
+        keys = asked.union(each.asked for each in shows) - now
+        wordings = {each.text for each in (*prompt.askings, *map(prompt.asking, asked - now))}
         pool = [row for row in rows if row.unnamed and row.values]
+        given = _counted((row for row in rows if row.showing or row.unnamed), now)
+        charted = _counted((row for row in rows if row.id in shown), now)
         prompt = replace(
             prompt,
             answers=list(shown.values()),
-            hands=hands,
-            count=len(_counted((row for row in rows if row.showing or row.unnamed), now)),
-            earlier=earlier,
+            hands=next((each.counts for each in shows if each.charted), []),
+            shows_of_hands=shows,
+            count=len(given) - _repeats(given, responses.students),
+            repeats=_repeats(charted, responses.students),
+            earlier=[prompt.asking(key) for key in sorted(keys)],
+            includes_earlier=bool(asked - now),
             common=wordings.pop() if len(wordings) == 1 else prompt.text,
             unshown=len(pool) - sum(row.unnamed for row, _view in known),
             collectable=not prompt.collected and bool(unnamed.coming_in(pool)),
         )
-        return tallied(prompt, _counted((row for row in rows if row.id in shown), now))
+        return tallied(prompt, [row.values for row in charted])
 
     view = _refilled(outline, filled, responses.ready)
     phases = [replace(phase, ready=[]) if phase.unnamed else phase for phase in view.phases]
     return replace(view, phases=phases)
+
+
+def _shows_of_hands(hands: dict[str, list[int]], now: Collection[str]) -> list[ShowOfHands]:
+    """The chart has the one for the present question, or else the latest."""
+    keys = sorted((key for key, counts in hands.items() if any(counts)), key=lambda key: key in now)
+    return [ShowOfHands(key, hands[key], charted=key == keys[-1]) for key in keys]
 
 
 def readable(prompt: PromptView, rows: Sequence[Written]) -> list[tuple[Written, AnswerView]]:
@@ -285,18 +302,27 @@ def _refilled(
     return replace(view, lobby=[*map(fill, view.lobby)], phases=phases)
 
 
-def _counted(rows: Iterable[Written], now: Collection[str]) -> list[list[str]]:
+def _counted(rows: Iterable[Written], now: Collection[str]) -> list[Written]:
     """Someone who answered twice, or was scribed for too, counts once: by their own last word.
 
     Every unnamed answer counts, since the one that was left out could be traced.
     """
     ordered = sorted(rows, key=lambda row: (not row.scribed, row.sitting, row.asked in now))
     latest = {
-        row.id if row.unnamed else (row.participant, row.table): row.values
+        row.id if row.unnamed else (row.participant, row.table): row
         for row in ordered
         if row.values
     }
     return list(latest.values())
+
+
+def _repeats(counted: Sequence[Written], students: int) -> int:
+    """How many more unnamed answers there are than writers, which doesn't say whose they are.
+
+    Scribed ones are not matched with the rest, or scribing for someone would tell if they wrote.
+    """
+    writers = [(row.participant, row.scribed) for row in counted if row.unnamed]
+    return len(writers) - min(len(set(writers)), students)
 
 
 def _answer(prompt: PromptView, row: Written) -> AnswerView:

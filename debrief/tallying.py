@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -25,7 +25,30 @@ def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
     if prompt.kind not in kinds.SCALES or not counts.total():
         return replace(prompt, tally=bars)
     mean = sum(int(bar.label) * bar.count for bar in bars) / counts.total()
-    return replace(prompt, tally=bars, mean=rounded(mean, 1), count=counts.total())
+    return replace(prompt, tally=bars, mean=rounded(mean, 1), count=counts.total() - prompt.repeats)
+
+
+def uncharted_hands(prompt: PromptView) -> dict[str, list[Bar]]:
+    """By asking, each show of hands that another has replaced in the chart."""
+    options = kinds.options(prompt.kind, prompt.choices)
+    return {
+        each.asked: [Bar(*bar) for bar in zip(options, each.counts, strict=True) if bar[1]]
+        for each in prompt.shows_of_hands
+        if not each.charted
+    }
+
+
+def caveats(prompt: PromptView) -> Iterator[str]:
+    """What to say under a chart."""
+    if prompt.includes_earlier:
+        yield _("These totals include answers to an earlier question.")
+    if prompt.repeats:
+        sentence = ngettext(
+            "These totals include %d repeat answer. With no names, it can’t be left out.",
+            "These totals include %d repeat answers. With no names, they can’t be left out.",
+            prompt.repeats,
+        )
+        yield sentence % prompt.repeats
 
 
 def describe_answered(prompt: PromptView, whose: Writer | None, expected: Collection[int]) -> str:

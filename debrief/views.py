@@ -75,6 +75,14 @@ class Bar(Struct, frozen=True):
     count: int
 
 
+class ShowOfHands(Struct, frozen=True):
+    """A chart takes in only one, since the same students put their hands up each time."""
+
+    asked: str
+    counts: list[int]
+    charted: bool
+
+
 class PromptView(Struct, frozen=True):
     """`count` is how many have answered. `text` is the wording that quotes nothing."""
 
@@ -86,7 +94,7 @@ class PromptView(Struct, frozen=True):
     unnamed: bool
     collected: bool
     askings: list[Asking]
-    hands: list[int] = []
+    hands: list[int] = []  # those in the tally
     answers: list[AnswerView] = []
     count: int = 0
     tally: list[Bar] = []
@@ -96,6 +104,9 @@ class PromptView(Struct, frozen=True):
     common: str = ""  # the wording that every table had, or else the plain one
     unshown: int = 0  # unnamed answers that are still to be collected, or too few
     collectable: bool = False  # whether collecting would show any
+    shows_of_hands: list[ShowOfHands] = []
+    includes_earlier: bool = False  # whether the tally has answers to an earlier asking
+    repeats: int = 0  # unnamed answers in the tally beyond one for each student
 
     @property
     def given(self) -> list[AnswerView]:

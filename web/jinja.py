@@ -15,7 +15,7 @@ from markupsafe import Markup
 from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
 from debrief.reports.formats.direction import marked
-from debrief.tallying import describe_answered, describe_mean
+from debrief.tallying import caveats, describe_answered, describe_mean
 from records.safeguarding.escalation import has_lead
 from sessions_app import codes, wording
 from sessions_app.concerns import care
@@ -46,6 +46,7 @@ def environment(**options: Any) -> Environment:
         promises=promises,
         describe_answered=describe_answered,
         describe_mean=describe_mean,
+        caveats=caveats,
         modes=Debrief.Mode.choices,
     )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced, marked=marked)

@@ -8,6 +8,8 @@ def keep_each_question(apps: Any, editor: Any) -> None:
     database = editor.connection.alias
     prompts = apps.get_model("debrief", "Prompt").objects.using(database)
     entries = apps.get_model("sessions_app", "Entry").objects.using(database)
+    for prompt in prompts.exclude(hands=[]):
+        prompts.filter(pk=prompt.pk).update(hands=[["", prompt.hands]])
     for debrief in apps.get_model("debrief", "Debrief").objects.using(database).filter(begun=True):
         hidden = _hidden_in_the_lesson(entries, debrief.session)
         for prompt in prompts.filter(debrief=debrief, phase__reached=True).exclude(wordings=[]):
@@ -35,8 +37,8 @@ def _put_under(prompt: Any, table: int, key: str) -> None:
         there = models.Q(table__number=table) | models.Q(participant__table__number=table)
         answers = answers.filter(there)
     elif prompt.hands:
-        prompt.hands_asked = key
-        prompt.save(update_fields=["hands_asked"])
+        prompt.hands = [[key, counts] for _plain, counts in prompt.hands]
+        prompt.save(update_fields=["hands"])
     answers.update(asked=key)
 
 
@@ -79,11 +81,6 @@ class Migration(migrations.Migration):
             model_name='answer',
             name='batch',
             field=models.PositiveSmallIntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name='prompt',
-            name='hands_asked',
-            field=models.CharField(blank=True, max_length=60),
         ),
         migrations.AddField(
             model_name='prompt',

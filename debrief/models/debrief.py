@@ -64,8 +64,8 @@ class Prompt(models.Model):
     moments = models.JSONField(default=dict)
     swapped = models.JSONField(default=list)  # the keys of askings that tables had before
     samples = models.JSONField(default=list)  # what practice players answer
-    hands = models.JSONField(default=list)  # a show of hands for each option
-    hands_asked = models.CharField(max_length=60, blank=True)  # the asking that they were for
+    # Pairs of an asking's key and a count for each option, with the latest last.
+    hands = models.JSONField(default=list)
     unnamed = models.BooleanField(default=False)
     # Unnamed answers are handed over all at once, or their timing would say whose they are.
     collected = models.BooleanField(default=False)

@@ -26,7 +26,7 @@ from debrief.reports.document import (
     Text,
 )
 from debrief.reports.sheets import session_sheets
-from debrief.tallying import describe_mean
+from debrief.tallying import caveats, describe_mean, uncharted_hands
 from debrief.views import PLAIN, AnswerView, Asking, Bar, PromptView
 from sessions_app.access import get_session
 from sessions_app.actors import Actor
@@ -164,6 +164,9 @@ def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
             yield Quotes([quote for quote in asking.quotes if alone or quote.kind != "scene"])
         elif asking.moment:
             yield Text(_("The words that this question quoted are withheld."), "quiet")
+        if bars := uncharted_hands(prompt).get(asking.key):
+            hands = " · ".join(f"{bar.label}: {bar.count}" for bar in bars)
+            yield Text(_("A show of hands, not in the totals. %s") % hands, "quiet")
         yield from _answers(
             report, prompt, [answer for answer in answers if answer.asked == asking.key]
         )
@@ -173,8 +176,8 @@ def _prompt(report: Report, prompt: PromptView) -> Iterator[Block]:
         yield Chart(prompt.common, prompt.tally)
     if prompt.mean is not None:
         yield Text(describe_mean(prompt), "quiet")
-    if counted and prompt.earlier:
-        yield Text(_("These totals include answers to an earlier question."), "quiet")
+    if counted:
+        yield from (Text(caveat, "quiet") for caveat in caveats(prompt))
     yield from under(first)
     others = [each for each in (*prompt.askings, *prompt.earlier) if each.key != first.key]
     for asking in sorted(others, key=lambda each: each.table):

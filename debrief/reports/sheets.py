@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from debrief import kinds
 from debrief.reports.building import Report, TableReport
 from debrief.reports.document import Cell, Figure, Sheet
+from debrief.tallying import uncharted_hands
 from debrief.views import AnswerView, PromptView
 
 Row = dict[str, Cell]
@@ -72,8 +73,14 @@ def _tallies(phase: str, prompt: PromptView) -> Iterator[Row]:
     numbers: list[tuple[str, Cell]] = [(bar.label, bar.count) for bar in prompt.tally]
     if prompt.kind in kinds.SCALES:
         numbers += [("mean", prompt.mean), ("n", prompt.count)]
+    if numbers and prompt.repeats:
+        numbers.append(("repeats", prompt.repeats))
     for label, number in numbers:
         yield {"phase": phase, "prompt": prompt.common, "label": label, "number": number}
+    for key, bars in uncharted_hands(prompt).items():
+        for bar in bars:
+            question, label = prompt.asking(key).text, f"hands: {bar.label}"
+            yield {"phase": phase, "prompt": question, "label": label, "number": bar.count}
 
 
 def _play(report: Report, table: TableReport) -> Iterator[Row]:

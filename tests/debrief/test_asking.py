@@ -230,6 +230,25 @@ def test_totals_say_when_they_include_an_earlier_question(lesson, reach, seen):
     assert "include answers to an earlier question" in screen(lesson, lesson.teacher)
 
 
+def test_a_show_of_hands_stays_with_its_question(lesson, teacher, reach, seen, exported):
+    traps = reach(lesson.play_scene(), "traps")
+    first, label = seen(lesson, traps).at(1), seen(lesson, traps).tally[0].label
+    answering.save_hands(teacher, lesson.id, traps, [2] + [0] * 10)
+    second = swap(lesson, traps, seen)
+    answering.save_hands(teacher, lesson.id, traps, [1, 1] + [0] * 9)
+    answering.save_hands(teacher, lesson.id, traps, [3] + [0] * 10, first.key)  # it came late
+    with pytest.raises(Refused, match="wasn’t asked"):
+        answering.save_hands(teacher, lesson.id, traps, [4] + [0] * 10, "1-nothing")
+
+    assert "include answers to an earlier question" not in screen(lesson, teacher)
+    rows = [row for row in csv_rows(exported(lesson, "csv")) if row["part"] == "tallies"]
+    assert [(row["prompt"], row["number"]) for row in rows if label in row["label"]] == [
+        (second.text, "1"),
+        (first.text, "3"),
+    ]
+    assert f"not in the totals. {label}: 3" in text_of("pdf", exported(lesson, "pdf"))
+
+
 def test_an_unnamed_question_is_the_same_at_every_table(room, reach, answer, seen):
     prompt = reach(room, "text", unnamed=True)
     names = [holder.name for table in room.tables() for holder in table.holders[1:3]]

@@ -111,6 +111,23 @@ def test_an_unnamed_chart_does_not_tell_which_rating_was_given_again(lesson, rea
     assert [bar.count for bar in seen(lesson, rating).tally] == [1, 0, 0, 0, 3]
 
 
+def test_unnamed_ratings_given_again_make_no_more_students(lesson, reach, answer, seen, exported):
+    rating = reach(lesson, "text", unnamed=True) + 1
+    for _day in range(2):
+        for name in NAMES:
+            answer(lesson, rating, name, "2")
+        next_day(lesson)
+    assert (seen(lesson, rating).count, seen(lesson, rating).tally[1].count) == (3, 6)
+    for shown in (screen(lesson, lesson.teacher), text_of("pdf", exported(lesson, "pdf"))):
+        assert ("n = 3." in shown, "include 3 repeat answers" in shown) == (True, True)
+
+    stages.end_session(lesson.teacher, lesson.id)
+    for name in NAMES:  # scribing must not tell who wrote their own
+        who = lesson.participant(name).pk
+        answering.save_answer(lesson.teacher, lesson.id, rating, ["2"], participant_id=who)
+        assert seen(lesson, rating).count == 4
+
+
 def test_nobody_is_still_ready_from_the_day_before(lesson, reach):
     reach(lesson, "text")
     answering.set_ready(lesson.players["Ana"], lesson.id, None, True)
