@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from copy import copy
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -22,6 +23,7 @@ from sessions_app.planning import Plan
 from sessions_app.school_days import SchoolDays
 
 _LESSON = ("copy_id", "title", "framework", "short_debrief")
+_SETTINGS = ("mode", "real_dice", "relaxed")
 
 
 @transaction.atomic
@@ -60,13 +62,13 @@ def moves(
     `sequence` is the session's as the caller last saw it.
     """
     session = run_session(actor, session_id, Stage.SCHEDULED)
-    was, place = session.starts_at, session.moved_from or session.starts_at
+    before, place = copy(session), session.moved_from or session.starts_at
     planning.apply(actor, session, Plan(**choices))
     series.note_place(session, session.starts_at if rest else place)
     if sequence not in (None, session.sequence) and _differs(session):
         raise Refused(_("This session was changed somewhere else after you opened it."), "stale")
-    later = series.follow(session, place, SchoolDays(actor.organisation)) if rest else ()
-    return [series.Move(session, was), *later]
+    later = series.follow(before, session, SchoolDays(actor.organisation)) if rest else ()
+    return [series.Move(session, before.starts_at), *later]
 
 
 @transaction.atomic
@@ -107,10 +109,10 @@ def copy_lesson(actor: Staff, session_id: UUID, *, group: UUID, starts_at: datet
     planning.check_year(starts_at, "starts_at")
     source = run_session(actor, session_id, lock=False)
     school = actor.organisation
-    copy = _like(source, starts_at.astimezone(school.zone), SchoolDays(school))
-    copy.group = get_group_in_use(actor, group)
-    copy.save()
-    return copy
+    session = _like(source, starts_at.astimezone(school.zone), SchoolDays(school))
+    session.group = get_group_in_use(actor, group)
+    session.save()
+    return session
 
 
 def game_to_continue(session: Session) -> Session | None:
@@ -144,7 +146,7 @@ def _differs(session: Session) -> bool:
 
 def _like(source: Session, starts_at: datetime, days: SchoolDays) -> Session:
     session = Session(facilitator=source.facilitator, group=source.group)
-    for field in _LESSON:
+    for field in (*_LESSON, *_SETTINGS):
         setattr(session, field, getattr(source, field))
     series.take_times(session, source, starts_at, days)
     return session

@@ -16,17 +16,17 @@ from sessions_app.school_days import WEEKEND, SchoolDays
 WEEK = timedelta(weeks=1)
 LONGEST = WEEK * 53
 _TIMING = ("timing", "briefing_minutes", "play_minutes", "debrief_minutes")
-_SETTINGS = ("mode", "real_dice", "relaxed")
 
 
 class Move(NamedTuple):
     session: Session  # with its new times, unsaved
     was: datetime
-    stays: bool = False  # it had been moved on its own
+    stays: bool = False
     skipped: Holiday | None = None
 
 
 def rest_of(session: Session) -> QuerySet[Session]:
+    """Those that come after it on the calendar, for moving, cancelling or anything else."""
     later = Session.objects.filter(starts_at__gt=session.starts_at, stage=Stage.SCHEDULED)
     return later.filter(series=session.series) if session.series else later.none()
 
@@ -42,33 +42,45 @@ def later_weeks(start: datetime, until: date, days: SchoolDays) -> Iterator[date
             yield start
 
 
-def follow(first: Session, place: datetime, days: SchoolDays) -> Iterator[Move]:
-    """Moves the sessions after `place` by as many days as `first` has gone from there.
+def follow(before: Session, first: Session, days: SchoolDays) -> Iterator[Move]:
+    """Gives the rest of the series the weekday and time that `first` has, now that it has moved.
 
-    One that would land in a holiday goes to the next free week, and pushes on those behind it.
+    Each stays as many school weeks behind the one before it, so moving back undoes a move.
     """
-    zone, previous = first.starts_at.tzinfo, first.starts_at
-    later = (
-        Session.objects.filter(series=first.series, stage=Stage.SCHEDULED)
-        .alias(usual=Coalesce("moved_from", "starts_at"))
-        .filter(usual__gt=place)
-        .exclude(pk=first.pk)
-        .order_by("usual")
-        .select_for_update()
-    )
-    for session in later if first.series else ():
+    zone = first.starts_at.tzinfo
+    old, new = _setting_out(before, first.starts_at).astimezone(zone).date(), first.starts_at
+    later = rest_of(before).order_by(Coalesce("moved_from", "starts_at")).select_for_update()
+    for session in later:
         was, skipped = session.starts_at, None
-        apart = (session.moved_from or was).astimezone(zone).date() - place.astimezone(zone).date()
-        start = max(first.starts_at + WEEK * round(apart / WEEK), previous + WEEK)
-        while holiday := days.holiday_on(start.date()):
-            start, skipped = start + WEEK, holiday
+        place = (session.moved_from or was).astimezone(zone).date()
+        if place <= old:  # a lone move has put the two out of order
+            yield Move(session, was, stays=True)
+            continue
+        weeks, start = _weeks_between(old, place), new
+        unused = sum(not days.holiday_on(place - WEEK * back) for back in range(1, weeks))
+        for _week in range(unused + 1):
+            start += WEEK
+            while holiday := days.holiday_on(start.date()):
+                start, skipped = start + WEEK, holiday
         if session.moved_from:
             note_place(session, start)
             yield Move(session, was, stays=True)
         else:
             take_times(session, first, start, days)
-            yield Move(session, was, skipped=skipped)
-        previous = start
+            put_off = _weeks_between(new.date(), start.date()) > weeks
+            yield Move(session, was, skipped=skipped if put_off else None)
+        old, new = place, start
+
+
+def _setting_out(session: Session, to: datetime) -> datetime:
+    """Where a move is measured from. The weeks that it went on its own are not passed on."""
+    was, place = session.starts_at, session.moved_from or session.starts_at
+    return was if abs(was - place) >= WEEK and abs(to - was) < abs(to - place) else place
+
+
+def _weeks_between(one: date, other: date) -> int:
+    """On the calendar, whichever weekdays they are."""
+    return (other - one + timedelta(days=one.weekday() - other.weekday())) // WEEK
 
 
 def note_place(session: Session, place: datetime) -> None:
@@ -79,7 +91,7 @@ def note_place(session: Session, place: datetime) -> None:
 
 def take_times(session: Session, source: Session, starts_at: datetime, days: SchoolDays) -> None:
     """The source's timing, from another start, which is in the organisation's time zone."""
-    for field in (*_TIMING, *_SETTINGS):
+    for field in _TIMING:
         setattr(session, field, getattr(source, field))
     zone = starts_at.tzinfo
     began = source.starts_at.astimezone(zone)

@@ -112,7 +112,7 @@ def test_a_series_moves_after_a_preview_and_round_holidays_and_lone_moves(teache
     assert "4 sessions were moved" in change(client, series.id, preview, "Change the series")
     assert days() == ["Fri 05 09", "Tue 09 14", "Fri 26 09", "Fri 02 09", "Fri 09 09"]
     assert days("debrief_at") == ["Mon 08 09", "Wed 10 14", "Mon 29 09", "Mon 05 09", "Mon 12 09"]
-    assert AuditEntry.objects.filter(action=Action.SESSION_MOVE).count() == 5
+    assert AuditEntry.objects.filter(action=Action.SESSION_MOVE).count() == 1 + 5
 
 
 def test_the_rest_can_follow_afterwards_and_all_can_be_moved_back(client, series):
@@ -124,6 +124,41 @@ def test_the_rest_can_follow_afterwards_and_all_can_be_moved_back(client, series
     change(client, sessions()[2].pk, time="09:00")
     move_series(client, series.id, date="2027-03-01")
     assert days() == before
+
+
+def test_a_series_that_goes_round_a_holiday_can_be_moved_back(teacher, client):
+    calendar.add_holiday(teacher, name="Break", first_day=date(2027, 3, 15))
+    lesson = Lesson(teacher, starts_at=MONDAY, repeat_until=date(2027, 4, 12))
+    scheduling.cancel(teacher, sessions()[3].pk)
+    before = days()
+    assert "Put off" not in change(client, lesson.id, time="10:00", rest="on")
+    move_series(client, lesson.id, date="2027-03-08")
+    assert days() == ["Mon 08 09", "Mon 22 09", "Mon 29 09", "Mon 12 09", "Mon 19 09"]
+    move_series(client, lesson.id, date="2027-03-01")
+    assert days() == before
+
+
+def test_the_rest_are_those_after_it_and_keep_their_weeks(teacher, client, series):
+    change(client, series.id, date="2027-03-10")
+    move_series(client, series.id, time="10:00")
+    assert days() == ["Mon 08 09", "Wed 10 10", "Wed 17 10", "Wed 24 10", "Wed 31 10"]
+    assert scheduling.cancel(teacher, series.id, rest=True) == 4
+
+
+@pytest.mark.parametrize(("index", "away", "back"), [(0, "10", "01"), (2, "03", "15")])
+def test_one_that_comes_back_to_its_place_moves_no_others(client, series, index, away, back):
+    before, session = days(), sessions()[index]
+    change(client, session.pk, date=f"2027-03-{away}")
+    move_series(client, session.pk, date=f"2027-03-{back}")
+    assert days() == before
+
+
+def test_the_rest_keep_their_devices_dice_and_pace(client, series):
+    change(client, sessions()[1].pk, mode="screen", real_dice="on", relaxed="on")
+    move_series(client, series.id, time="10:00")
+    second = sessions()[1]
+    assert days()[1] == "Mon 08 10"
+    assert (second.mode, second.real_dice, second.relaxed) == ("screen", True, True)
 
 
 def test_any_move_keeps_a_series_in_order_on_school_days(teacher, series):
@@ -141,6 +176,8 @@ def test_any_move_keeps_a_series_in_order_on_school_days(teacher, series):
             for day in (at.astimezone(CHICAGO).date() for at in (each.starts_at, each.debrief_at)):
                 assert day.weekday() < 5
                 assert not any(holiday.covers(day) for holiday in holidays)
+    scheduling.reschedule(teacher, series.id, rest=True, **series.plan | {"starts_at": MONDAY})
+    assert days() == ["Mon 01 09", "Mon 08 09", "Mon 15 09", "Mon 22 09", "Mon 12 09"]
 
 
 def test_a_series_warns_of_each_session_that_needs_it(teacher, client):
