@@ -11,7 +11,7 @@ from people import audit, groups
 from people.masking import spelling
 from people.models import Group, Staff, Student
 from people.models.group import NAME_LIMIT
-from people.refusals import Invalid
+from people.refusals import Invalid, Refused
 from people.rosters.preview import Listed, Preview
 
 
@@ -88,6 +88,25 @@ def create_groups(
         group = groups.new_group(actor, title, kind)
         made.append(import_roster(actor, group.pk, listed))
     return made
+
+
+@transaction.atomic
+def correct_groups(
+    actor: Staff,
+    made: Sequence[Group],
+    name: str,
+    kind: str,
+    sections: Mapping[str, Sequence[Listed]],
+    listed_before: Collection[UUID],
+) -> None:
+    """Brings what `create_groups` has just made into line with a list that has changed since."""
+    group = made[0]
+    if len(made) > 1 or len(sections) > 1 or kind != group.kind:
+        message = _("Your earlier list was saved after all, as %s. Change it under Groups.")
+        raise Refused(message % ", ".join(f"“{each}”" for each in made), "stale")
+    ((section, listed),) = sections.items()
+    groups.update_group(actor, group.pk, name=name or section, avoid=group.avoid)
+    import_roster(actor, group.pk, listed, remove=listed_before)
 
 
 def _match(

@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from tests.browser.room import Room, check_page, press, sees
 
 
+def lose_the_reply(route):
+    route.fetch()
+    route.abort()
+
+
 def test_a_save_that_fails_keeps_the_preview_and_can_be_pressed_again(school, device):
     page = Room.signed_in(school, device, "/groups/new/")
     page.get_by_label("Students").fill("Ana Sample\nBen Sample")
@@ -12,10 +17,6 @@ def test_a_save_that_fails_keeps_the_preview_and_can_be_pressed_again(school, de
     press(page, "Save the group")
     sees(page, "give a name")
     page.get_by_label("Group name").fill("9B")
-
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
 
     page.route("**/groups/new/", lose_the_reply, times=1)
     press(page, "Save the group")
@@ -41,3 +42,29 @@ def test_a_save_that_fails_keeps_the_preview_and_can_be_pressed_again(school, de
     press(page, "Try again")
     sees(page, "The list is up to date.")
     expect(page.get_by_text("Ben Sample")).to_have_count(0)
+
+
+def test_a_list_that_is_changed_after_a_lost_reply_corrects_the_same_group(school, device):
+    page = Room.signed_in(school, device, "/groups/new/")
+    page.get_by_label("Students").fill("Ana Sample\nBne Sample")
+    sees(page, "2 students")
+    page.get_by_label("Group name").fill("9V")
+    page.route("**/groups/new/", lose_the_reply, times=1)
+    press(page, "Save the group")
+    sees(page, "Aside didn’t answer")
+    page.get_by_label("Group name").fill("9B")
+    page.get_by_label("Students").fill("Ana Sample\nBen Sample\nCy Sample")
+    sees(page, "3 students")
+    press(page, "Save the group")
+    expect(page.get_by_role("heading", name="9B")).to_be_visible()
+
+    page.go_back()
+    page.get_by_label("Group name").fill("9C")
+    page.get_by_label("Students").fill("Dee Sample")
+    sees(page, "1 student")
+    press(page, "Save the group")
+    expect(page.get_by_role("heading", name="9C")).to_be_visible()
+    corrected, other, _sample = school.call("GET", "groups/")["results"]
+    students = school.call("GET", f"groups/{corrected['id']}/")["students"]
+    assert (corrected["name"], other["name"]) == ("9B", "9C")
+    assert [each["name"] for each in students] == ["Ana Sample", "Ben Sample", "Cy Sample"]

@@ -164,6 +164,16 @@ def test_ties_follow_a_renamed_character_and_go_with_a_removed_one(teacher, edit
     assert (gran.name, dev.name, [*dev.ties]) == ("Gran", "Dev", ["Gran"])
 
 
+@pytest.mark.parametrize("retyped", [{}, {"characters-2-ties": "Gran: grandson\nNan: lodger"}])
+def test_ties_follow_when_one_character_takes_anothers_name(teacher, client, editor, retyped):
+    editor("library/the-family").save({"characters-2-ties": "Nan: grandson\nCarol: lodger"})
+    tab = Tab(client, f"/library/{own(teacher)[0].id}/edit/")
+    tab.save({"characters-0-name": "Gran", "characters-1-name": "Nan"} | retyped)
+    _gran, nan, dev, *_others = own(teacher)[0].characters
+    assert dev.ties == {"Gran": "grandson", "Nan": "lodger"}
+    assert "Gran" in nan.ties
+
+
 def test_a_passage_at_its_limit_may_have_line_breaks(teacher, editor):
     editor("library/left-on-read").save({"scenes-0-text": "a\r\n" * 399 + "bb"})
     assert len(own(teacher)[0].scenes[0].text) == 800

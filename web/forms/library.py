@@ -98,6 +98,7 @@ class CharacterForm(Part):
     hope = text_field(_("Hope"), limits.LINE_LIMIT)
     ties = NamedLinesField(_("Relationships"), _("One on each line, as “Nan: her favourite”."))
     was = forms.CharField(widget=forms.HiddenInput, required=False)  # the name that was shown
+    tied = forms.CharField(widget=forms.HiddenInput, required=False)  # and those in its ties
 
 
 class IdeaForm(Part):
@@ -123,7 +124,10 @@ class Editor:
             raise Http404
         outline, parts = _LAYOUTS[game]
         ages = dict(zip(("youngest", "oldest"), scenario.get("ages", ()), strict=False))
-        cast = [person | {"was": person["name"]} for person in scenario.get("characters", ())]
+        cast = [
+            person | {"was": person["name"], "tied": "\n".join(person.get("ties", ()))}
+            for person in scenario.get("characters", ())
+        ]
         shown = scenario | ages | {"characters": cast}
         self.outline = outline(posted, initial=shown)
         self.parts = {
@@ -143,10 +147,15 @@ class Editor:
 
 
 def _retie(cast: list[Data], removed: list[str]) -> None:
-    """A tie goes to whoever has that name now, or else to whoever had it."""
-    names: dict[str, str | None] = dict.fromkeys(name.casefold() for name in removed)
-    names |= {person.pop("was").casefold(): person["name"] for person in cast}
-    names |= {person["name"].casefold(): person["name"] for person in cast}
+    """A name that was shown in a tie means whoever had it. A typed one means whoever has it."""
+    had: dict[str, str | None] = dict.fromkeys(name.casefold() for name in removed)
+    had |= {person.pop("was").casefold(): person["name"] for person in cast}
+    has = had | {person["name"].casefold(): person["name"] for person in cast}
     for person in cast:
-        ties = ((names.get(name.casefold(), name), text) for name, text in person["ties"].items())
+        shown = person.pop("tied").casefold().splitlines()
+        names = has | {name: had[name] for name in shown if name in had}
+        meant = [names.get(name.casefold(), name) for name in person["ties"]]
+        if any(name and meant.count(name) > 1 for name in meant):  # they were retyped to match
+            meant = [has.get(name.casefold(), name) for name in person["ties"]]
+        ties = zip(meant, person["ties"].values(), strict=True)
         person["ties"] = {name: text for name, text in ties if name}

@@ -14,6 +14,7 @@ from people import groups
 from people.models import Group
 from people.refusals import Refused
 from people.rosters import importing
+from people.rosters.preview import Listed
 from web.forms.rosters import COLUMN_LABELS, NewGroupForm, RosterForm
 from web.identity import StaffRequest
 
@@ -25,7 +26,7 @@ def new_group(request: StaffRequest) -> HttpResponse:
 
     def save() -> str:
         name, kind = form.cleaned_data["name"], form.cleaned_data["kind"]
-        first, *others = importing.create_groups(request.user, name, kind, form.by_section)
+        first, *others = _make_or_correct(request, name, kind, form.by_section)
         return reverse("groups") if others else reverse("group", args=[first.pk])
 
     return _answer(request, form, save, lambda: None)
@@ -60,6 +61,26 @@ def _save_once(request: StaffRequest, form: RosterForm, save: Callable[[], str])
         address = save()
         request.session["roster"] = (form.attempt, address)
     return str(address)
+
+
+def _make_or_correct(
+    request: StaffRequest, name: str, kind: str, sections: dict[str, list[Listed]]
+) -> list[Group]:
+    """A page that has saved before never heard back, so its changed list is a correction."""
+    visit, ids, students = request.session.get("new groups", ("", [], []))
+    again = visit and visit == request.POST.get("visit")
+    made = list(Group.objects.visible_to(request.user).filter(pk__in=ids)) if again else []
+    if made:
+        listed_before = [UUID(each) for each in students]
+        importing.correct_groups(request.user, made, name, kind, sections, listed_before)
+    else:
+        made = importing.create_groups(request.user, name, kind, sections)
+    request.session["new groups"] = (
+        request.POST.get("visit"),
+        [str(group.pk) for group in made],
+        [str(student.pk) for student in made[0].students.all()],
+    )
+    return made
 
 
 def _answer(

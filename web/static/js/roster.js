@@ -49,7 +49,10 @@ async function post(saving) {
     let response = await send(saving, signal);
     if (response.status === 403 && (await renewToken(signal))) response = await send(saving, signal);
     saved = response.status === 201;
-    if (saved) return location.assign(response.headers.get("Location"));
+    if (saved) {
+      form.elements.visit.value += "+"; // after Back, another list is another group
+      return location.assign(response.headers.get("Location"));
+    }
     if (response.redirected || response.status === 403) return fail(form.dataset.signedOut);
     if (!response.ok) return fail(form.dataset.failed);
     const html = await response.text();
