@@ -232,10 +232,15 @@ def test_a_students_first_load_is_under_150_kilobytes(school, device, scenario):
     assert 70_000 < total < 150_000
 
 
-def test_ticked_absences_are_saved_by_start_play(school, device):
+def test_ticked_absences_are_saved_by_start_play_unless_the_student_joins(school, device):
     room = Room(school, device, start=False)
     teacher = room.facilitator()
-    teacher.locator("#attendance").get_by_text("Student1").click()
+    for name in ("Student1", "Student2"):
+        teacher.locator("#attendance").get_by_text(name).click()
+    latecomer = device()
+    latecomer.goto(f"{room.url}/join/{room.call('GET', '')['code']}/")
+    press(latecomer, "Student2")
+    expect(teacher.locator("#attendance").get_by_label("Student2")).not_to_be_checked()
     for part in teacher.locator(".lobby [name=roles]").all()[:3]:
         part.check()
     press(teacher, "Start play")
