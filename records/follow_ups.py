@@ -55,7 +55,9 @@ def flag_in_session(actor: Actor, session_id: UUID, participant_id: int) -> None
 
 
 def remind(owner: Staff, student: Student, text: str) -> None:
-    _changed(owner.follow_ups.get_or_create(student=student, text=text, closed_at=None)[0])
+    """Several like it may be open already, since a closed one can be reopened."""
+    same = owner.follow_ups.filter(student=student, text=text, closed_at=None).first()
+    _changed(same or owner.follow_ups.create(student=student, text=text))
 
 
 @transaction.atomic

@@ -80,3 +80,13 @@ def test_the_api_lists_closed_ones_and_changes_only_what_it_is_given(flags, teac
         assert [f["text"] for f in api.get(f"/api/v1/follow-ups/{query}").json()["results"]] == [
             text
         ]
+
+
+def test_a_flag_adds_nothing_when_two_like_it_are_open(lesson, teacher):
+    ana = lesson.participant("Ana").pk
+    follow_ups.flag_in_session(teacher, lesson.id, ana)
+    first = follow_ups.update(teacher, FollowUp.objects.get().pk, closed=True)
+    follow_ups.flag_in_session(teacher, lesson.id, ana)
+    follow_ups.update(teacher, first.pk, closed=False)
+    follow_ups.flag_in_session(teacher, lesson.id, ana)
+    assert follow_ups.still_open(teacher).count() == 2
