@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api.authentication import IsPlayer, IsStaff, actor, staff
-from api.commanding import command_schema, send
+from api.commanding import command_schema, only_once, send
 from api.parsing import validated
 from api.schema import respond, shape
 from commands import messages
@@ -44,6 +45,11 @@ class MomentSerializer(serializers.Serializer[Any]):
 
 class HandsSerializer(serializers.Serializer[Any]):
     counts = serializers.ListField(child=serializers.IntegerField(), help_text="One per option.")
+    asked = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The `key` of the asking that was counted. By default, the room's present one.",
+    )
 
 
 class ProjectionSerializer(serializers.Serializer[Any]):
@@ -115,10 +121,10 @@ class CurrentPhase(InDebrief):
 
 
 class Resume(InDebrief):
-    @extend_schema(request=None, responses=DEBRIEF)
+    @command_schema(request=None, responses=DEBRIEF)
     def post(self, request: Request, session_id: UUID) -> Response:
         """Open an ended session's debrief again, with a recap and new join codes."""
-        visits.resume_debrief(staff(request), session_id)
+        only_once(request, session_id, partial(visits.resume_debrief, staff(request), session_id))
         return self.current()
 
 

@@ -115,6 +115,22 @@ def test_a_draft_goes_on_saving_after_a_reply_is_lost(room, reload):
     expect(therapist.locator("#saving")).to_have_text("Saved")
 
 
+@pytest.mark.parametrize("status", [413, 500])
+def test_a_save_that_is_always_turned_down_does_not_block_the_next(room, status):
+    def turn_down(route):
+        refused = "Too much" in route.request.post_data
+        route.fulfill(status=status, body="No.") if refused else route.continue_()
+
+    room.call("POST", "end/")
+    therapist = Room.signed_in(room.school, room.device, f"/sessions/{room.session}/notes/")
+    therapist.route("**/save/", turn_down)
+    therapist.get_by_label("Your assessment").fill("Too much.")
+    sees(therapist, "Not saved yet")
+    therapist.get_by_label("Your assessment").fill("Less.")
+    expect(therapist.locator("#preview")).to_contain_text("Less.")
+    expect(therapist.locator("#saving")).to_have_text("Saved")
+
+
 def test_words_typed_before_the_notes_script_arrives_are_saved(room):
     room.call("POST", "end/")
     therapist = Room.signed_in(room.school, room.device, f"/sessions/{room.session}/notes/")

@@ -107,7 +107,15 @@ def test_every_command_and_every_call_that_changes_a_session_has_a_case(db, api)
 
     paths = api().get("/api/v1/schema/?format=json").json()["paths"]
     calls = [json.dumps(call) for path in paths.values() for call in path.values()]
-    assert sum('"Idempotency-Key"' in call for call in calls) == len(tried)
+    assert sum('"Idempotency-Key"' in call for call in calls) == len(tried) + 1  # and resuming
+
+
+def test_a_late_retry_of_resume_does_not_reopen_the_session(lesson, teacher, api):
+    client, path = api(teacher), f"/api/v1/sessions/{lesson.id}/debrief/resume/"
+    for key, stage in (("first", "debrief"), ("first", "ended"), ("second", "debrief")):
+        stages.end_session(teacher, lesson.id)
+        assert client.post(path, HTTP_IDEMPOTENCY_KEY=key).status_code == 200
+        assert lesson.session.stage == stage
 
 
 def test_tries_that_arrive_together_are_carried_out_once(lesson, teacher):

@@ -5,6 +5,8 @@ const KEY = `note-${form.dataset.note}`;
 const FIELDS = ["format", "shared", "observed", "assessment", "plan"];
 const AUTOSAVE_MS = 800;
 const RETRY_MS = 5000;
+// Aside turned these words down. Any other error may be a proxy's, or about the sign-in.
+const TURNED_DOWN = [400, 413, 500];
 let timeout, saving;
 // A save with no reply may have landed. It is sent again as it was, which finds out, before any other.
 let unanswered;
@@ -33,6 +35,10 @@ async function save() {
   if (token) body.set("csrfmiddlewaretoken", (form.elements.csrfmiddlewaretoken.value = token));
   try {
     const response = await fetch(form.dataset.url, { method: "POST", body, redirect: "error" });
+    if (TURNED_DOWN.includes(response.status)) {
+      unanswered = null;
+      return sent === typed() ? say("failed") : changed();
+    }
     const { revision, preview, error } = await response.json();
     unanswered = null;
     if (error) return say("failed", error);
