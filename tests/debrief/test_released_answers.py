@@ -1,3 +1,4 @@
+import sqlite3
 from contextlib import closing
 
 from benchmarks.server import AsideServer
@@ -28,3 +29,18 @@ def test_a_released_answer_keeps_the_question_that_it_was_shown_with(tmp_path):
                         ]
                     with_a_moment += bool(answer["asked"])
     assert with_a_moment
+
+
+def test_a_released_show_of_hands_keeps_its_counts_and_its_question(tmp_path):
+    server, counts, askings = AsideServer(tmp_path), [2, 1] + [0] * 9, set()
+    unpack_released_data(server, "0.2")
+    with closing(sqlite3.connect(server.data / "aside.sqlite3")) as database, database:
+        database.execute("UPDATE debrief_prompt SET hands = ? WHERE kind = 'traps'", [str(counts)])
+    paths = [path for path in recorded("0.2")["given"][TEACHER] if "/report/" in path]
+    with server, closing(signed_in(server)) as api:
+        for report in (api.get(path).json() for path in paths):
+            for prompt in (each for each in prompts_of(report) if each["kind"] == "traps"):
+                (show,) = prompt["shows_of_hands"]
+                assert show["counts"] == prompt["hands"] == counts
+                askings.add(show["asked"])
+    assert any(askings)
