@@ -32,7 +32,7 @@ from records import visits
 from records.files import Made
 from records.models import Client, FollowUp, Note
 from sessions_app.calendar import DAY, whole_days
-from sessions_app.models import Attendance, Meeting
+from sessions_app.models import Meeting, Session
 
 SMALLEST, MOST_MONTHS = 10, 60
 
@@ -110,19 +110,24 @@ def _month(actor: Staff, first: date, suppress: bool) -> Month:
         size__gt=0,
     )
     if suppress:
-        present = Attendance.objects.present().filter(meeting__in=held).order_by().values("student")
+        present = held.filter(attendance__seconds__gte=0).order_by().values("attendance__student")
         if 0 < len(present.distinct()[:SMALLEST]) < SMALLEST:
             return Month(f"{first:%Y-%m}")
-    later = Meeting.objects.held().filter(session=OuterRef("session"), debriefed=True)
-    to_come = Q(session__debrief_at__gt=timezone.now())
+    its_session = Meeting.objects.held().filter(session=OuterRef("session"))
+    to_come = Session.objects.filter(pk=OuterRef("session"), debrief_at__gt=timezone.now())
+    skipped = (
+        Q(number=0, debriefed=False)
+        & ~Exists(its_session.filter(debriefed=True))
+        & ~Exists(to_come)
+    )
     totals = held.aggregate(
-        sessions=Count("pk", filter=Q(number=0)),
+        sessions=Count("number", filter=Q(number=0)),
         # Each in whole minutes, as its own report has it, so that the two add up alike.
         play_minutes=Sum((F("play_seconds") + 30) / 60, default=0),
         debrief_minutes=Sum((F("debrief_seconds") + 30) / 60, default=0),
+        debriefs_skipped=Count("number", filter=skipped),
     )
-    skipped = held.filter(~Exists(later), ~to_come, number=0, debriefed=False)
-    return Month(f"{first:%Y-%m}", **totals, debriefs_skipped=skipped.count())
+    return Month(f"{first:%Y-%m}", **totals)
 
 
 def _blocks(found: Overview) -> Iterator[Block]:

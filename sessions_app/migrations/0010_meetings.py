@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveSmallIntegerField(default=0)),
                 ('on_paper', models.BooleanField(default=False)),
                 ('title', models.CharField(max_length=200)),
-                ('starts_at', models.DateTimeField(db_index=True)),
+                ('starts_at', models.DateTimeField()),
                 ('ends_at', models.DateTimeField(blank=True, null=True)),
                 ('play_seconds', models.PositiveIntegerField(default=0)),
                 ('debrief_seconds', models.PositiveIntegerField(default=0)),
@@ -99,6 +99,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='meeting',
             index=models.Index(condition=models.Q(('notes_due', True)), fields=['id'], name='meeting_due'),
+        ),
+        migrations.AddIndex(
+            model_name='meeting',
+            index=models.Index(fields=['starts_at', 'group', 'ends_at', 'voided_at', 'size', 'number', 'play_seconds', 'debrief_seconds', 'debriefed', 'session'], name='meeting_totals'),
         ),
         migrations.AddConstraint(
             model_name='meeting',

@@ -38,7 +38,7 @@ class Meeting(models.Model):
     held_by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     title = models.CharField(max_length=200)
 
-    starts_at = models.DateTimeField(db_index=True)
+    starts_at = models.DateTimeField()
     ends_at = models.DateTimeField(null=True, blank=True)
     play_seconds = models.PositiveIntegerField(default=0)
     debrief_seconds = models.PositiveIntegerField(default=0)
@@ -60,8 +60,15 @@ class Meeting(models.Model):
         constraints = [models.UniqueConstraint("session", "number", name="meeting_number")]
         indexes = [
             models.Index(fields=["group", "starts_at"]),
+            models.Index(  # it holds all that a month's totals need
+                fields=[
+                    "starts_at", "group", "ends_at", "voided_at", "size", "number", "play_seconds",
+                    "debrief_seconds", "debriefed", "session",
+                ],
+                name="meeting_totals",
+            ),
             models.Index(fields=["id"], condition=models.Q(notes_due=True), name="meeting_due"),
-        ]
+        ]  # fmt: skip
 
     def __str__(self) -> str:
         return _("%s (debrief)") % self.title if self.number else self.title
