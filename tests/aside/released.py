@@ -76,7 +76,10 @@ def _leave_out_changes(reply, hidden_line):
         if part.get("number") == 10_100:
             part.update(number=2, value="2 min")
         if (part.get("debrief_minutes") or 0) > 10_100:
-            part["debrief_minutes"] -= 10_100 - 2
+            # The totals also gain the session that was left running, and one on paper.
+            part["sessions"] += 2
+            part["play_minutes"] += 10 + 45
+            part["debrief_minutes"] += 2 - 10_100 + 4
         # The notice was reworded.
         if "fiction_notice" in part:
             part["fiction_notice"] = CHANGED
