@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.management.commands import migrate
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
 from aside import backups
@@ -14,14 +14,15 @@ TURN = int.from_bytes(b"aside")
 
 class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
-        path = None
+        path, executor = None, MigrationExecutor(connections[options["database"]])
+        due = options["app_label"] or executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if not (due or options["verbosity"]):
+            return  # every start comes here, and Django would first rebuild each model's history
         for_real = not (options["plan"] or options["check_unapplied"])
         default = options["database"] == connection.alias and connection.vendor == "sqlite"
-        if for_real and default and backups.has_data():
-            executor = MigrationExecutor(connection)
-            if options["app_label"] or executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                path = backups.back_up_automatically("migration")
-                self.stdout.write(f"The database is about to change, so it was copied to {path}")
+        if due and for_real and default and backups.has_data():
+            path = backups.back_up_automatically("migration")
+            self.stdout.write(f"The database is about to change, so it was copied to {path}")
         if connection.vendor != "postgresql":
             super().handle(*args, **options)
             if path:  # only now is there sure to be a trail
