@@ -123,6 +123,15 @@ class Term(RuleBasedStateMachine):
                     tick.here.add(name)
         self.acted()
 
+    @precondition(lambda self: self.stage and self.played() < 80)
+    @rule()
+    def fire_drill(self):
+        for name in NAMES:
+            self.mark(name, "left")
+        self.talk(7)
+        if self.stage:
+            self.mark("Ana", "here")
+
     @under_way("play")
     @rule()
     def stop_play(self):
