@@ -1,6 +1,7 @@
-"""The one check on free text before it is stored."""
+"""The one check on free text before it is stored, and the one way to compare it."""
 
 import re
+import unicodedata
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +10,20 @@ from people.refusals import Invalid
 # Databases and document formats reject these, and pasting from a word processor brings them.
 _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# What keyboards and phones put in place of the plain mark, and letters with no accent to take off.
+_PLAIN = str.maketrans("‘’‚ʼʻ`´′“”„«»‐‑‒–—−łøđðıħ", "''''''''" + '"""""' + "------" + "loddih")
+_UNSEEN = re.compile(  # accents, Hebrew and Arabic vowels, and marks that take no space
+    "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670"
+    "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]"
+)
+
+
+def folded(text: str) -> str:
+    """The same for any case, accents, quotation marks, dashes, width or spacing. Never shown."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.translate(_PLAIN)).casefold()
+        text = unicodedata.normalize("NFC", _UNSEEN.sub("", letters))
+    return " ".join(text.lower().translate(_PLAIN).split())
 
 
 def printable(text: str) -> str:
