@@ -16,7 +16,7 @@ from aside import celery_app
 
 @contextmanager
 def embedded_celery(app: Celery) -> Iterator[None]:
-    worker = WorkController(app=app, pool_cls="threads", concurrency=2, use_eventloop=False)
+    worker = WorkController(app=app, concurrency=2, use_eventloop=False)
     beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     threading.Thread(target=worker.start, name="Celery", daemon=True).start()
     beat.start()
@@ -28,7 +28,7 @@ def embedded_celery(app: Celery) -> Iterator[None]:
 
 
 def work() -> None:
-    _run("worker", "--pool=threads", "--concurrency=4", "--without-gossip", "--without-mingle")
+    _run("worker", "--concurrency=4", "--without-gossip", "--without-mingle")
 
 
 def beat() -> None:
