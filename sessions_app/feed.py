@@ -35,11 +35,19 @@ def feed(key: str) -> bytes:
 
     owner, now = get_object_or_404(Staff, feed_key=key, is_active=True), timezone.now()
     document = icalendar.Calendar({"version": "2.0", "prodid": "-//Aside//Sessions//EN"})
+    document.add("method", "PUBLISH")  # without one, DTSTAMP would claim each event just changed
     document.add("x-wr-calname", "Aside")
+    # A calendar must hold at least one component, even when it has no event.
+    zone, standard = icalendar.Timezone({"tzid": "UTC"}), icalendar.TimezoneStandard()
+    standard.add("dtstart", datetime(1970, 1, 1))  # noqa: DTZ001
+    standard.add("tzoffsetfrom", timedelta())
+    standard.add("tzoffsetto", timedelta())
+    zone.add_component(standard)
+    document.add_component(zone)
 
     def add(uid: str, sequence: int, start: datetime, end: datetime, **more: str) -> None:
         event = icalendar.Event()
-        times = {"dtstamp": now, "dtstart": start, "dtend": end}
+        times = {"dtstamp": now, "dtstart": start} | ({"dtend": end} if end > start else {})
         for name, value in {"uid": f"{uid}@aside", "sequence": sequence, **times, **more}.items():
             event.add(name, value)
         document.add_component(event)

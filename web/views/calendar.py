@@ -66,4 +66,6 @@ def set_reminders(request: StaffRequest) -> HttpResponse:
 def feed(request: HttpRequest, key: str) -> HttpResponse:
     if not network.is_private(request):
         raise Http404
-    return HttpResponse(feeds.feed(key), content_type="text/calendar; charset=utf-8")
+    return HttpResponse(
+        feeds.feed(key), content_type="text/calendar; charset=utf-8; method=PUBLISH"
+    )
