@@ -38,6 +38,10 @@ class Lanes(TaskPool):
         )
         return ApplyResult(self.latest[name])
 
+    def drop_waiting(self) -> None:
+        for latest in list(self.latest.values()):
+            latest.cancel()
+
     def on_stop(self) -> None:
         for lane in self.lanes.values():
             lane.shutdown(wait=False, cancel_futures=True)

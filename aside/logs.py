@@ -37,6 +37,7 @@ def _facts(record: logging.LogRecord) -> dict[str, Any]:
         facts["status"] = getattr(record, "status_code", None)
     if seconds := getattr(record, "seconds", None):
         facts["ms"] = round(seconds * 1000, 1)
+    facts |= getattr(record, "outside", {})  # from people.services.problems
     if isinstance(task := getattr(record, "data", None), dict):  # from Celery
         facts["task"] = task.get("name")
     if record.exc_info and (error := record.exc_info[1]):

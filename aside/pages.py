@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 # These are all quick, and have threads of their own so that they never queue behind a slow page.
 STUDENTS = ("/join/", "/play/")
+# These wait for Google or Microsoft, so no other page may queue behind them.
+PROVIDERS = "/sign-in/with/"
 
 
 class Pages(ASGIHandler):
@@ -27,6 +29,7 @@ class Pages(ASGIHandler):
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(settings.PAGE_THREADS, thread_name_prefix="pages")
         self.student_threads = ThreadPoolExecutor(settings.STUDENT_THREADS, "students")
+        self.provider_threads = ThreadPoolExecutor(settings.PROVIDER_THREADS, "providers")
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         if refusal := _refusal(scope):
@@ -36,6 +39,8 @@ class Pages(ASGIHandler):
         except RequestAborted:
             return None
         threads = self.student_threads if scope["path"].startswith(STUDENTS) else self.threads
+        if scope["path"].startswith(PROVIDERS):
+            threads = self.provider_threads
         with body:
             response = await _on(threads, self._respond, scope, body)
         if not response.streaming:

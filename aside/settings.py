@@ -1,5 +1,7 @@
 """Aside needs no configuration. `docs/operator.md` lists the variables that it will read."""
 
+import os
+import ssl
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from csp.constants import NONE, SELF
 from aside.data_folder import data_folder, secret_key
 from aside.database import postgresql
 from aside.providers import single_sign_on
+from aside.service_urls import mail_settings, service_url
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's generic classes
 env = environ.Env()
@@ -19,8 +22,9 @@ DATA_FOLDER = data_folder()
 PORT = env.int("ASIDE_PORT", default=8000)
 PUBLIC_URL = env.str("ASIDE_PUBLIC_URL", default="").rstrip("/")
 HOME_URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"  # for links that leave the page
-REDIS_URL = env.str("REDIS_URL", default="")
-DATABASE_URL = env.str("DATABASE_URL", default="")
+REDIS_URL = service_url(os.environ, "REDIS")
+REDIS_CHECK = "aside.redis_link.problem"
+DATABASE_URL = service_url(os.environ, "DATABASE")
 SCALED = bool(DATABASE_URL and REDIS_URL)
 HOST = env.str("ASIDE_HOST", default="127.0.0.1")
 
@@ -51,10 +55,14 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-MAIL_IS_SET_UP = "EMAIL_URL" in env
-if MAIL_IS_SET_UP:
-    globals().update(env.email_url("EMAIL_URL"))
-DEFAULT_FROM_EMAIL = env.str("ASIDE_FROM_EMAIL", default="aside@localhost")
+EMAIL_OAUTH: tuple[str, ...] = ()
+_mail = mail_settings(os.environ)
+globals().update(_mail)
+MAIL_IS_SET_UP = bool(_mail)
+_mailbox = _mail.get("EMAIL_HOST_USER") or ""  # most servers send only from the account's own
+DEFAULT_FROM_EMAIL = env.str(
+    "ASIDE_FROM_EMAIL", default=_mailbox if "@" in _mailbox else "aside@localhost"
+)
 EMAIL_TIMEOUT = 20
 
 # Not rest_framework: that only adds its browsable pages, whose tags would load it with every form.
@@ -116,6 +124,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PAGE_THREADS = 4
 # SQLite has no network to wait for, so more would only fight over Python's lock.
 STUDENT_THREADS = 2 if DATABASE_URL else 1
+PROVIDER_THREADS = 2
 LOCAL_CACHE = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
     "default": {
@@ -157,8 +166,12 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 # Sending never waits for Redis, since a sweep sends it again. A worker waits for ever.
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"max_retries": 0, "socket_connect_timeout": 1} if REDIS_URL else {"polling_interval": 0.05}
+    {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
 )
+if REDIS_URL.startswith("rediss://"):  # left to itself, Celery would accept any certificate
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_POOL = "aside.lanes:Lanes"
@@ -174,7 +187,10 @@ CELERY_IMPORTS = [
     "debrief.exporting",
     "debrief.review.submitting",
     "people.accounts",
+    "people.addresses",
     "people.passwords",
+    "people.services.outbox",
+    "people.services.status",
     "records.oversight.releasing",
     "records.oversight.retention",
     "records.oversight.scrubbing",
@@ -194,6 +210,8 @@ CELERY_BEAT_SCHEDULE = {
         "debrief.exporting.delete_expired": 600,
         "people.accounts.discard_old_sign_ins": 600,
         "people.passwords.mail_forgotten": 5,
+        "people.services.outbox.send_due": 5,
+        "people.services.outbox.discard_old_mail": 3_600,
         "debrief.review.submitting.catch_up_all": 5,
         "records.oversight.releasing.discard_old_packets": 600,
         "records.oversight.retention.apply_policies": 900,

@@ -12,10 +12,11 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from aside import celery_app
+from aside.lanes import Lanes
 
 
 @contextmanager
-def embedded_celery(app: Celery) -> Iterator[None]:
+def embedded_celery(app: "Celery[Any]") -> Iterator[None]:
     worker = WorkController(app=app, concurrency=2, use_eventloop=False)
     beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     threading.Thread(target=worker.start, name="Celery", daemon=True).start()
@@ -25,6 +26,8 @@ def embedded_celery(app: Celery) -> Iterator[None]:
     finally:
         # Python waits for running tasks as it exits. Queued ones are rows, swept up next time.
         beat.service.stop()
+        if isinstance(pool := getattr(worker, "pool", None), Lanes):
+            pool.drop_waiting()
 
 
 def work() -> None:

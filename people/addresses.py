@@ -4,20 +4,20 @@ Whoever holds that address can reset the password, or be recognised by single si
 account's owner changes it, with their password, and an admin can only ask them to.
 """
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
-from django.core.mail import send_mail
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from people import accounts, audit, notices, passwords, staffing
-from people.models import Action, Notice, Staff
+from people.models import Action, Mail, Notice, Staff
 from people.passwords import Handover
 from people.rates import Rate
 from people.refusals import Invalid, Refused
+from people.services import outbox
 
 CHANGES = Rate("address", per_minute=5)
 
@@ -42,16 +42,18 @@ def change_own(actor: Staff, *, email: str, password: str, key: str = "") -> Sta
     if key and not (email == actor.new_email and key_works(actor, key)):
         raise Refused(_("That link is for another address, or too old. Ask for another."), "spent")
     if settings.MAIL_IS_SET_UP and not key:
-        _mail_key(actor, email)
-        _save(actor, actor, Action.ADDRESS_ASK)
+        _ask(actor, actor, email)
         return actor
     old, actor.email, actor.new_email = actor.email, email, ""
-    _save(actor, actor, Action.ADDRESS)
-    if settings.MAIL_IS_SET_UP:
-        body = _("You now sign in as %s. If you didn’t do this, tell your admin at once.") % email
-        with suppress(OSError):  # the old address may well be closed
-            send_mail(_("Your address for Aside has changed"), body, None, [old])
+    with transaction.atomic():
+        _save(actor, actor, Action.ADDRESS)
+        outbox.queue(actor, Mail.Kind.OLD_ADDRESS, email, old)
     return actor
+
+
+def confirmation_of(actor: Staff) -> Mail | None:
+    """The mail for the change that is waiting."""
+    return actor.mails.filter(kind=Mail.Kind.NEW_ADDRESS, address=actor.new_email).first()
 
 
 def key_works(actor: Staff, key: str) -> bool:
@@ -72,13 +74,10 @@ def change_for(actor: Staff, staff_id: int, *, email: str, reason: str = "") -> 
         _save(actor, staff, Action.ADDRESS)
         return staffing.new_link(actor, staff_id)
     reason = notices.stated(reason)
-    if settings.MAIL_IS_SET_UP:
-        _mail_key(staff, email)
-    staff.new_email = email
     with transaction.atomic():
-        _save(actor, staff, Action.ADDRESS_ASK)
+        mail = _ask(actor, staff, email)
         notices.tell(staff, actor, Notice.Kind.ADDRESS, f"{_('To %s.') % email} {reason}")
-    return Handover(staff, None, settings.MAIL_IS_SET_UP)
+    return Handover(staff, None, mail)
 
 
 def cancel(actor: Staff, staff_id: int) -> None:
@@ -95,18 +94,34 @@ def _new_for(staff: Staff, email: str) -> str:
     return staffing.unused_address(email)
 
 
-def _mail_key(staff: Staff, email: str) -> None:
-    staff.new_email, waiting = email, staff.new_email
-    link = f"{settings.HOME_URL}/settings/address/?key={_keys.make_token(staff)}"
+@transaction.atomic
+def _ask(actor: Staff, staff: Staff, email: str) -> Mail | None:
+    staff.new_email = email
+    _save(actor, staff, Action.ADDRESS_ASK)
+    return outbox.queue(staff, Mail.Kind.NEW_ADDRESS, _standing(staff), email)
+
+
+def _standing(staff: Staff) -> str:
+    """Whatever would end the key also stops its mail, if that is still waiting."""
+    return salted_hmac("standing", _keys._make_hash_value(staff, 0)).hexdigest()
+
+
+@outbox.writes(Mail.Kind.NEW_ADDRESS)
+def _write_key(mail: Mail) -> outbox.Letter | None:
+    if mail.about != _standing(mail.staff):
+        return None
+    link = f"{settings.HOME_URL}/settings/address/?key={_keys.make_token(mail.staff)}"
     body = _(
         "To use this address for Aside, open the link and give your password. If you are asked to "
         "sign in first, use your old address.\n\n%s\n\nThe link works once, for three days."
     )
-    try:
-        send_mail(_("Confirm your new address for Aside"), body % link, None, [email])
-    except OSError:
-        staff.new_email = waiting
-        raise staffing.mail_refused() from None
+    return outbox.Letter(mail.address, _("Confirm your new address for Aside"), body % link)
+
+
+@outbox.writes(Mail.Kind.OLD_ADDRESS)
+def _write_warning(mail: Mail) -> outbox.Letter:
+    body = _("Your address was changed to %s. If you didn’t do this, tell your admin at once.")
+    return outbox.Letter(mail.address, _("Your address for Aside has changed"), body % mail.about)
 
 
 @transaction.atomic

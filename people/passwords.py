@@ -1,6 +1,6 @@
 """Choosing a password, and the one-time links that invitations and recovery share."""
 
-from smtplib import SMTPRecipientsRefused
+from functools import partial
 from typing import Any, NamedTuple
 
 from celery import shared_task
@@ -8,15 +8,15 @@ from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
-from django.core.mail import send_mail
 from django.db import transaction
 from django.utils.crypto import get_random_string, salted_hmac
 from django.utils.translation import gettext as _
 
 from people import audit, tokens
-from people.models import Action, Staff
+from people.models import Action, Mail, Staff
 from people.rates import Rate
 from people.refusals import Invalid, Refused
+from people.services import outbox
 from people.text import as_number
 
 REMINDERS = Rate("forgotten", per_minute=2)
@@ -35,7 +35,11 @@ class Handover(NamedTuple):
 
     staff: Staff
     link: str | None
-    mailed: bool
+    mail: Mail | None
+
+    @property
+    def mailed(self) -> bool:
+        return self.mail is not None
 
 
 @transaction.atomic
@@ -77,7 +81,20 @@ def use_link(key: str, *, password: str) -> Staff:
     return choose(owner_of(key), password)
 
 
-def mail_link(staff: Staff) -> None:
+def mail_link(staff: Staff, kind: Mail.Kind) -> Mail | None:
+    return outbox.queue(staff, kind, _standing(staff))
+
+
+def _standing(staff: Staff) -> str:
+    """Changes whenever their links end, so whatever would end a link also stops a waiting mail."""
+    return salted_hmac("standing", _links._make_hash_value(staff, 0)).hexdigest()
+
+
+@outbox.writes(Mail.Kind.INVITATION, Mail.Kind.RESET, Mail.Kind.FORGOTTEN)
+def _write_link(mail: Mail) -> outbox.Letter | None:
+    staff = mail.staff
+    if mail.about != _standing(staff):
+        return None
     facts = {"organisation": staff.organisation, "link": link_for(staff)}
     if staff.is_invited:
         subject = _("You’re invited to Aside")
@@ -86,7 +103,9 @@ def mail_link(staff: Staff) -> None:
         subject = _("Choose a new password for Aside")
         body = _("If you didn’t ask for this, ignore it. Otherwise, go to:\n\n%(link)s")
     lasts = _("The link works once, for three days.")
-    send_mail(subject, f"{body % facts}\n\n{lasts}", None, [staff.email])
+    made = partial(audit.record, staff.organisation, Action.RECOVERY, staff.pk)
+    when_sent = None if mail.kind == Mail.Kind.INVITATION else made
+    return outbox.Letter(staff.email, subject, f"{body % facts}\n\n{lasts}", when_sent)
 
 
 def forgot(email: str) -> str:
@@ -96,19 +115,16 @@ def forgot(email: str) -> str:
     """
     REMINDERS.count(salted_hmac("forgotten", email.lower()).hexdigest())
     Staff.objects.filter(email=email.lower(), is_active=True).update(wants_link=True)
-    return _("If that address has an account, a link is on its way.")
+    return _(
+        "If that address has an account, Aside will email it a link. If none comes within ten "
+        "minutes, ask your admin."
+    )
 
 
 @shared_task
 def mail_forgotten() -> None:
-    """One that the mail server doesn't take is tried again at the next sweep."""
     waiting = Staff.objects.filter(wants_link=True)
     for staff in list(waiting):
-        if waiting.filter(pk=staff.pk).update(wants_link=False):
-            try:
-                mail_link(staff)
-            except OSError as error:
-                refused = isinstance(error, SMTPRecipientsRefused)
-                Staff.objects.filter(pk=staff.pk).update(wants_link=not refused)
-                raise
-            audit.record(staff.organisation, Action.RECOVERY, staff.pk)
+        with transaction.atomic():
+            if waiting.filter(pk=staff.pk).update(wants_link=False):
+                mail_link(staff, Mail.Kind.FORGOTTEN)

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from people import audit, notices, passwords, second_factor, tokens
-from people.models import Action, Group, Notice, Organisation, Role, Staff
+from people.models import Action, Group, Mail, Notice, Organisation, Role, Staff
 from people.models.group import ROLE_FOR
 from people.passwords import Handover
 from people.rates import Rate
@@ -34,7 +33,8 @@ def invite(actor: Staff, *, name: str, email: str, roles: Collection[str]) -> Ha
     with transaction.atomic():
         staff = add_staff(actor.organisation, name, email, roles)
         audit.record(actor, Action.INVITE, staff.pk)
-    return Handover(staff, passwords.link_for(staff), _mailed(staff))
+        mail = passwords.mail_link(staff, Mail.Kind.INVITATION)
+    return Handover(staff, passwords.link_for(staff), mail)
 
 
 def add_staff(organisation: Organisation, name: str, email: str, roles: Collection[str]) -> Staff:
@@ -91,15 +91,19 @@ def new_link(actor: Staff, staff_id: int, *, reason: str = "") -> Handover:
     LINKS.count(actor.pk)
     reason = "" if staff.is_invited else notices.stated(reason)
     passwords.outdate_links(staff)
-    mailed, private = _mailed(staff), settings.MAIL_IS_SET_UP and not staff.is_invited
-    if private and not mailed:
-        raise mail_refused()
     with transaction.atomic():
         staff.save(update_fields=["link_salt"])
-        if not staff.is_invited:
-            notices.tell(staff, actor, Notice.Kind.RECOVERY, reason)
-        audit.record(actor, Action.INVITE if staff.is_invited else Action.RECOVERY, staff.pk)
-    return Handover(staff, None if private else passwords.link_for(staff), mailed)
+        if staff.is_invited:
+            audit.record(actor, Action.INVITE, staff.pk)
+            mail = passwords.mail_link(staff, Mail.Kind.INVITATION)
+            return Handover(staff, passwords.link_for(staff), mail)
+        if mail := passwords.mail_link(staff, Mail.Kind.RESET):  # no link exists until it is sent
+            notices.tell(staff, actor, Notice.Kind.RECOVERY_ASK, reason)
+            audit.record(actor, Action.RECOVERY_ASK, staff.pk)
+            return Handover(staff, None, mail)
+        notices.tell(staff, actor, Notice.Kind.RECOVERY, reason)
+        audit.record(actor, Action.RECOVERY, staff.pk)
+        return Handover(staff, passwords.link_for(staff), None)
 
 
 @transaction.atomic
@@ -121,11 +125,6 @@ def unused_address(email: str) -> str:
     return email.lower()
 
 
-def mail_refused() -> Refused:
-    message = _("The mail server didn’t take it, so nothing has changed. Tell whoever runs Aside.")
-    return Refused(message, "mail")
-
-
 def _save(actor: Staff, staff: Staff, action: Action) -> None:
     # Locked, so that two admins cannot each remove the other.
     others = actor.organisation.staff.select_for_update().order_by("pk")
@@ -140,13 +139,3 @@ def _checked(roles: Collection[str]) -> list[str]:
     if not roles or set(roles) - set(Role.values):
         raise Invalid(_("Choose at least one of the listed roles."), "roles")
     return [role for role in Role.values if role in roles]
-
-
-def _mailed(staff: Staff) -> bool:
-    if not settings.MAIL_IS_SET_UP:
-        return False
-    try:
-        passwords.mail_link(staff)
-    except OSError:  # which every SMTP error is
-        return False
-    return True

@@ -14,6 +14,7 @@ from rest_framework.test import APIClient
 from aside.providers import single_sign_on
 from benchmarks.services import PostgreSQL, find_program
 from people.models import Role
+from people.services import outbox
 from people.tokens import issue_token
 from sessions_app import network
 from sessions_app.actors import SYSTEM
@@ -111,6 +112,18 @@ def provider(settings):
     with LocalProvider() as local:
         settings.SINGLE_SIGN_ON = single_sign_on(local.environment())
         yield local
+
+
+@pytest.fixture
+def delivered(settings, mailoutbox):
+    """Sets mail up. Calling it runs the sweep, and gives all that has been sent."""
+    settings.MAIL_IS_SET_UP = True
+
+    def sweep():
+        outbox.send_due()
+        return mailoutbox
+
+    return sweep
 
 
 @pytest.fixture

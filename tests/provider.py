@@ -5,7 +5,7 @@ import hashlib
 import json
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
@@ -54,20 +54,22 @@ class Handler(BaseHTTPRequestHandler):
         return self.reply({"id_token": token, "access_token": "unused", "token_type": "Bearer"})
 
     def reply(self, body, status=200, **headers):
+        status, body = self.server.oddities.get(self.path, (status, body))
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", **headers}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
     def log_message(self, *_):
         pass
 
 
-class LocalProvider(HTTPServer):
+class LocalProvider(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.issuer, self.key, self.claims = f"http://127.0.0.1:{self.server_port}", KEY, {}
+        self.oddities = {}  # by path, a status and a body to give in place of the right ones
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def environment(self):

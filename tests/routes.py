@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from django.utils.timezone import now
+
 from debrief import answering, exporting, leading
 from debrief.frameworks.authoring import copy_framework
 from debrief.review import submitting
@@ -42,6 +44,7 @@ def oversight_records(therapist, admin):
         "released_id": released.pk,
         "revision_id": submitting.submit(therapist, therapist.sessions.get(stage="ended").pk).pk,
         "staff_id": therapist.pk,
+        "mail_id": therapist.mails.create(kind="reset", status="failed", expires_at=now()).pk,
         "kind": "copy",
         "provider": "google",
     }

@@ -16,7 +16,8 @@ from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
 from debrief.reports.formats.direction import marked
 from debrief.tallying import caveats, describe_answered, describe_mean
-from records.safeguarding.escalation import has_lead
+from people.services.status import mail_service
+from records.safeguarding.escalation import has_lead, unreached_leads
 from sessions_app import codes, wording
 from sessions_app.concerns import care
 from web.constant_calls import ConstantCalls
@@ -41,6 +42,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(
         menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead, care=care
     )
+    env.globals.update(mail_service=mail_service, unreached_leads=unreached_leads)
     env.globals.update(
         kinds=kinds,
         promises=promises,

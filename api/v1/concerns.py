@@ -16,7 +16,7 @@ from api.parsing import validated
 from api.schema import respond, shape
 from commands import messages
 from people.models import Student
-from records.safeguarding import advice, concerns, decisions
+from records.safeguarding import advice, concerns, decisions, escalation
 from sessions_app.concerns.care import Care
 from sessions_app.models import Concern, ConcernStep
 
@@ -53,9 +53,10 @@ class OpenedConcernSerializer(ConcernSerializer):
     steps = ConcernStepSerializer(many=True)
     about = serializers.SerializerMethodField()
     say = serializers.SerializerMethodField()
+    unreached = serializers.SerializerMethodField(help_text="Leads who couldn't be emailed.")
 
     class Meta(ConcernSerializer.Meta):
-        fields = [*ConcernSerializer.Meta.fields, "writers", "about", "say", "steps"]
+        fields = [*ConcernSerializer.Meta.fields, "writers", "about", "say", "steps", "unreached"]
 
     @extend_schema_field(shape(concerns.Context, "Concern"))
     def get_about(self, concern: Concern) -> Any:
@@ -63,6 +64,9 @@ class OpenedConcernSerializer(ConcernSerializer):
 
     def get_say(self, concern: Concern) -> str:
         return advice.line_to_say(concern)
+
+    def get_unreached(self, concern: Concern) -> list[str]:
+        return [lead.name for lead in escalation.unreached_about(concern)]
 
 
 class DecisionSerializer(serializers.Serializer[Any]):

@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 
 from api.authentication import staff
 from api.parsing import validated
+from api.v1.services import MailSerializer
 from people import addresses, notices, organisations, staffing
 from people.models import Group, Notice, Organisation, Role, Staff
 from records.oversight import departures
@@ -36,7 +37,8 @@ class InviteSerializer(RolesSerializer):
 class HandoverSerializer(serializers.Serializer[Any]):
     staff = StaffSerializer()
     link = serializers.CharField(allow_null=True, help_text="Null if only its owner may see it.")
-    mailed = serializers.BooleanField()
+    mailed = serializers.BooleanField(help_text="Whether a mail has been queued.")
+    mail = MailSerializer(allow_null=True, help_text="The list of mail says what becomes of it.")
 
 
 class ActiveSerializer(serializers.Serializer[Any]):

@@ -15,6 +15,8 @@ class Action(models.TextChoices):
     TOKEN_REVOKE = "token.revoke", _("Revoked an API token")
     PASSWORD = "password.set", _("Set their password")
     RECOVERY = "password.link", _("Made a password link")
+    RECOVERY_ASK = "password.ask", _("Asked for a password link to be emailed")
+    MAIL = "staff.mail", _("Asked for a test mail, or for a mail to be tried again")
     FACTOR_ON = "second_factor.on", _("Set up a second factor")
     FACTOR_OFF = "second_factor.off", _("Removed a second factor")
     IDENTITY = "identity.change", _("Changed their single sign-on")

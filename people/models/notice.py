@@ -16,6 +16,7 @@ class Notice(models.Model):
         ERASED = "erased", _("erased a client of yours")
         CONCERN = "concern", _("erased a student, and with them a concern that was still open")
         RECOVERY = "recovery", _("made a link that sets your password")
+        RECOVERY_ASK = "recovery_ask", _("asked Aside to email you a link that sets your password")
         SECOND_FACTOR = "second_factor", _("removed your second factor")
         ADDRESS = "address", _("asked you to change your email address")
         GAVE = "gave", _("transferred your groups to someone else")

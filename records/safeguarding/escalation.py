@@ -1,25 +1,23 @@
 """Passes on concerns that nobody has read, and tells the safeguarding leads that one is waiting."""
 
-import logging
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused
 
 from celery import shared_task
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.models import Action, Organisation, Role, Staff
+from people.models import Action, Mail, Organisation, Role, Staff
+from people.services import outbox
 from sessions_app.actors import Actor
 from sessions_app.concerns import intake
 from sessions_app.models import Concern, ConcernStep
 from sessions_app.models.concern import WAITS_FOR_LEAD
 
-logger = logging.getLogger(__name__)
+MAIL_IS_LATE_AFTER = timedelta(minutes=5)
 
 
 def leads_of(organisation_id: int) -> QuerySet[Staff]:
@@ -43,14 +41,37 @@ def escalate_and_tell() -> None:
     """An organisation with no lead keeps its concerns waiting, for whoever becomes one."""
     still_open = Concern.objects.filter(closed_at=None).values("organisation")
     organisations = Organisation.objects.filter(pk__in=still_open)
-    led = {organisation: list(leads_of(organisation.pk)) for organisation in organisations}
-    for organisation, leads in led.items():
+    for organisation in list(organisations):
+        leads = list(leads_of(organisation.pk))
         _follow_the_role(organisation, leads)
         if leads:
             _escalate(organisation)
-    for organisation, leads in led.items():  # last, since a mail server can be slow
         if leads and settings.MAIL_IS_SET_UP:
             _tell(organisation, leads)
+
+
+def unreached_leads(organisation_id: int) -> list[Staff]:
+    """Those whose mail has failed or is late, for as long as a concern waits for a lead."""
+    if not (settings.MAIL_IS_SET_UP and _is_one_waiting(organisation_id)):
+        return []
+    mails = Mail.objects.filter(kind=Mail.Kind.CONCERN)
+    is_late = ~Q(problem="") | Q(asked_at__lt=timezone.now() - MAIL_IS_LATE_AFTER)
+    stuck = mails.filter(Q(status=Mail.Status.FAILED) | Q(status__in=Mail.UNSENT) & is_late)
+    sent_since = mails.filter(staff=OuterRef("staff"), pk__gt=OuterRef("pk"), status="sent")
+    return list(
+        leads_of(organisation_id).filter(pk__in=stuck.filter(~Exists(sent_since)).values("staff"))
+    )
+
+
+def unreached_about(concern: Concern) -> list[Staff]:
+    """For its facilitator, who can tell them in person."""
+    waits = concern.passed_at and not (concern.lead_handled or concern.closed_at)
+    leads = unreached_leads(concern.organisation_id) if waits else []
+    return [lead for lead in leads if lead.pk != concern.owner_id]
+
+
+def _is_one_waiting(organisation_id: int) -> bool:
+    return Concern.objects.filter(WAITS_FOR_LEAD, organisation=organisation_id).exists()
 
 
 def _follow_the_role(organisation: Organisation, leads: list[Staff]) -> None:
@@ -86,20 +107,17 @@ def _escalate(organisation: Organisation) -> None:
 
 
 def _tell(organisation: Organisation, leads: list[Staff]) -> None:
-    """One that the mail server doesn't take is tried again at the next sweep."""
     untold = organisation.concerns.filter(WAITS_FOR_LEAD, lead_told=False)
-    if not (ids := list(untold.values_list("pk", flat=True))):
-        return
+    if untold.exists():
+        with transaction.atomic():
+            for lead in leads if untold.update(lead_told=True) else ():
+                outbox.queue(lead, Mail.Kind.CONCERN)
+
+
+@outbox.writes(Mail.Kind.CONCERN)
+def _write_to_lead(mail: Mail) -> outbox.Letter | None:
+    lead = mail.staff
+    if not (lead.holds(Role.LEAD) and _is_one_waiting(lead.organisation_id)):
+        return None
     body = _("A safeguarding concern is waiting for you in Aside:\n\n%s/concerns/")
-    try:
-        send_mail(
-            _("A concern is waiting in Aside"),
-            body % settings.HOME_URL,
-            None,
-            [lead.email for lead in leads],
-        )
-    except OSError as error:  # which every SMTP error is
-        logger.warning("A safeguarding lead could not be mailed", exc_info=True)
-        if not isinstance(error, SMTPRecipientsRefused):
-            return
-    untold.filter(pk__in=ids).update(lead_told=True)
+    return outbox.Letter(lead.email, _("A concern is waiting in Aside"), body % settings.HOME_URL)

@@ -39,38 +39,39 @@ def test_without_mail_the_owners_password_changes_it_and_ends_older_links(teache
 
 
 def test_with_mail_it_waits_for_the_link_and_the_old_address_is_told(
-    teacher, settings, mailoutbox, browser_of
+    teacher, delivered, browser_of
 ):
-    settings.MAIL_IS_SET_UP, old = True, teacher.email
+    old = teacher.email
     for address in ("typo@example.org", NEW):
         browser_of(teacher).post("/settings/address/", {"email": address, "password": PASSWORD})
+        delivered()
     assert stored(teacher) == (old, NEW)
-    mistyped, link = map(link_in, mailoutbox)
+    mistyped, link = map(link_in, delivered())
     client = browser_of()
     back = client.post(client.get(link).url, {"email": old, "password": PASSWORD}).url
     client.post(mistyped, {"password": PASSWORD})
     assert stored(teacher) == (old, NEW)
     client.post(back, {"email": "other@example.org", "password": PASSWORD})
     assert stored(teacher) == (NEW, "")
-    assert [message.to for message in mailoutbox[1:]] == [[NEW], [old]]
+    assert [message.to for message in delivered()[1:]] == [[NEW], [old]]
     assert "has been used" in client.get(link, follow=True).text
 
 
-def test_an_admin_can_only_ask_and_gains_no_way_in(
-    admin, therapist, settings, mailoutbox, browser_of
-):
-    settings.MAIL_IS_SET_UP, old = True, therapist.email
+def test_an_admin_can_only_ask_and_gains_no_way_in(admin, therapist, delivered, browser_of):
+    old = therapist.email
     asked = {"email": NEW, "reason": "Our new domain."}
     browser_of(admin).post(f"/people/{therapist.pk}/address/", asked)
-    link = link_in(mailoutbox.pop())
+    link = link_in(delivered().pop())
     browser_of(admin).post(link, {"password": PASSWORD})
     assert (stored(therapist), stored(admin)) == ((old, NEW), (admin.email, ""))
     staffing.new_link(admin, therapist.pk, reason="Asked.")
     passwords.forgot(NEW)
     passwords.mail_forgotten()
-    assert [message.to for message in mailoutbox] == [[old]]
+    assert [message.to for message in delivered()] == [[old]]
     with pytest.raises(Refused):
-        identities.recognise("google", {"sub": "1", "email": NEW, "email_verified": True})
+        identities.recognise(
+            "google", {"sub": "1", "email": NEW, "email_verified": True, "hd": "x"}
+        )
     assert "Our new domain." in browser_of(therapist).get("/settings/").text
     browser_of(therapist).post(link, {"password": PASSWORD})
     assert entries(therapist) == [(admin.pk, "address.ask"), (therapist.pk, "address.change")]
@@ -78,10 +79,10 @@ def test_an_admin_can_only_ask_and_gains_no_way_in(
 
 @pytest.mark.parametrize("undoing", ["owner", "admin", "time", "taken"])
 def test_a_link_fails_once_it_is_cancelled_or_old_or_the_address_is_taken(
-    admin, teacher, settings, mailoutbox, browser_of, wait, undoing
+    admin, teacher, delivered, browser_of, wait, undoing
 ):
-    settings.MAIL_IS_SET_UP = True
     addresses.change_for(admin, teacher.pk, email=NEW, reason="Married.")
+    key = link_in(delivered()[0]).partition("=")[2]
     {
         "owner": lambda: browser_of(teacher).post("/settings/address/keep/"),
         "admin": lambda: browser_of(admin).post(f"/people/{teacher.pk}/address/keep/"),
@@ -89,7 +90,6 @@ def test_a_link_fails_once_it_is_cancelled_or_old_or_the_address_is_taken(
         "taken": lambda: staffing.invite(admin, name="New", email=NEW, roles=["teacher"]),
     }[undoing]()
     teacher.refresh_from_db()
-    key = link_in(mailoutbox[0]).partition("=")[2]
     with pytest.raises(Refused):
         addresses.change_own(teacher, email=NEW, password=PASSWORD, key=key)
     assert stored(teacher)[0] == "teacher@example.org"
@@ -102,12 +102,12 @@ def test_a_mistyped_invitation_moves_at_once_and_its_link_stops_working(admin, b
     assert NEW in browser_of().get(re.search(r'class="secret">(.*?)<', page.text)[1]).text
 
 
-def test_mail_that_is_refused_leaves_nothing_waiting(admin, teacher, mail_refused):
-    with pytest.raises(Refused, match="nothing has changed"):
-        addresses.change_for(admin, teacher.pk, email=NEW, reason="Married.")
-    with pytest.raises(Refused, match="nothing has changed"):
-        addresses.change_own(teacher, email=NEW, password=PASSWORD)
-    assert (stored(teacher)[1], entries(teacher), teacher.notices.count()) == ("", [], 0)
+def test_its_owner_sees_that_the_link_was_refused(teacher, mail_refused, delivered, browser_of):
+    addresses.change_own(teacher, email=NEW, password=PASSWORD)
+    assert "Not sent yet" in browser_of(teacher).get("/settings/").text
+    delivered()
+    assert "refused this mail" in browser_of(teacher).get("/settings/").text
+    assert stored(teacher) == ("teacher@example.org", NEW)
 
 
 def test_through_the_api_a_token_alone_is_not_enough(admin, teacher, browser_of):

@@ -57,17 +57,14 @@ def test_an_admins_reset_needs_a_reason_that_its_owner_is_shown(admin, therapist
     assert not tokens.tokens_of(therapist)
 
 
-def test_with_mail_a_reset_link_goes_only_to_its_owner(
-    admin, therapist, settings, mailoutbox, browser_of
-):
-    settings.MAIL_IS_SET_UP = True
+def test_with_mail_a_reset_link_goes_only_to_its_owner(admin, therapist, delivered, browser_of):
     assert staffing.new_link(admin, therapist.pk, reason="Asked.").link is None
     for address in (therapist.email, "nobody@example.org"):
         page = browser_of().post("/sign-in/forgotten/", {"email": address}, follow=True)
-        assert "on its way" in page.text
+        assert "will email it a link" in page.text
         passwords.mail_forgotten()
-    assert [message.to for message in mailoutbox] == [[therapist.email]] * 2
-    assert browser_of().post(re.search(r"http\S+", mailoutbox[1].body)[0], NEW).url == "/"
+    assert [message.to for message in delivered()] == [[therapist.email]] * 2
+    assert browser_of().post(re.search(r"http\S+", delivered()[1].body)[0], NEW).url == "/"
 
 
 def test_a_new_invitation_or_reset_ends_the_earlier_ones_and_no_sign_in(admin, teacher, browser_of):
@@ -79,16 +76,15 @@ def test_a_new_invitation_or_reset_ends_the_earlier_ones_and_no_sign_in(admin, t
     assert client.get("/groups/").status_code == 200
 
 
-def test_a_reset_that_the_mail_server_refuses_changes_nothing_and_tells_nobody(
-    admin, teacher, mail_refused, browser_of
+def test_after_a_reset_that_the_mail_server_refuses_nothing_says_that_a_link_was_made(
+    admin, teacher, mail_refused, delivered, browser_of
 ):
-    earlier = passwords.link_for(teacher)
-    page = browser_of(admin).post(f"/people/{teacher.pk}/link/", {"reason": "They rang me."}).text
-    assert "nothing has changed" in page
-    assert "They rang me." in page
-    assert not teacher.notices.exists()
-    assert not AuditEntry.objects.filter(action=Action.RECOVERY).exists()
-    assert browser_of().get(earlier).status_code == 200
+    browser_of(admin).post(f"/people/{teacher.pk}/link/", {"reason": "They rang me."})
+    delivered()
+    assert "refused this mail" in browser_of(admin).get(f"/people/{teacher.pk}/").text
+    assert "asked Aside to email you" in str(teacher.notices.get())
+    entries = AuditEntry.objects.filter(action__startswith="password")
+    assert [entry.action for entry in entries] == [Action.RECOVERY_ASK]
 
 
 def test_nobody_is_told_of_the_removal_of_a_second_factor_that_they_never_had(admin, teacher):

@@ -1,9 +1,14 @@
+import json
+
 import httpx
 import pyotp
 import pytest
 from joserfc.jwk import RSAKey
 
+from aside.logs import Json
 from people import second_factor, staffing
+from people.models import ProviderState
+from people.services import status
 
 
 @pytest.fixture
@@ -11,7 +16,7 @@ def visit(provider, browser_of, teacher):
     def there_and_back(name="google", client=None, **claims):
         client, provider.claims = (
             client or browser_of(),
-            {"sub": "1", "email": teacher.email} | claims,
+            {"sub": "1", "email": teacher.email, "hd": "example.org"} | claims,
         )
         away = client.get(f"/sign-in/with/{name}/?next=/groups/").url
         client.last = client.get(httpx.get(away, trust_env=False).headers["Location"])
@@ -69,3 +74,82 @@ def test_it_makes_no_account_and_gets_round_neither_deactivation_nor_a_second_fa
     assert (client.last.url, signed_in(client)) == ("/sign-in/code/", False)
     staffing.set_active(admin, teacher.pk, False)
     assert "isn’t connected" in visit(email_verified=True).last.text
+
+
+@pytest.mark.parametrize(
+    ("name", "claims", "vouched"),
+    [
+        ("google", {"email_verified": True, "hd": None}, False),
+        ("google", {"email_verified": True, "hd": None, "email": "Sample@gmail.com"}, True),
+        ("google", {"email_verified": True, "hd": None, "email": "sample@notgmail.com"}, False),
+        ("google", {"email_verified": "true"}, True),
+        ("google", {"email_verified": "false"}, False),
+        ("google", {"xms_edov": True}, False),
+        ("microsoft", {"xms_edov": "1"}, True),
+        ("microsoft", {"xms_edov": "0"}, False),
+        ("microsoft", {"email_verified": True}, False),
+    ],
+)
+def test_each_provider_vouches_for_an_address_in_its_own_way(visit, teacher, name, claims, vouched):
+    teacher.email = claims.get("email", teacher.email).lower()
+    teacher.save()
+    assert signed_in(visit(name, **claims)) == vouched
+    assert ProviderState.objects.get().problem == ("" if vouched else "unvouched")
+
+
+def test_only_google_may_leave_the_scheme_out_of_its_issuer(visit, provider):
+    claims = {"iss": provider.issuer.partition("://")[2], "email_verified": True, "xms_edov": True}
+    assert [signed_in(visit(name, **claims)) for name in ("google", "microsoft")] == [True, False]
+
+
+EXPIRED = {"error": "invalid_client", "error_description": "AADSTS7000222: a sample secret is old."}
+
+
+@pytest.mark.parametrize(
+    ("path", "answer", "problem", "code"),
+    [
+        ("/token", (401, EXPIRED), "client", "AADSTS7000222"),
+        ("/token", (400, {"error": "invalid_grant"}), "refused", "invalid_grant"),
+        ("/token", (400, {"error": "a sample secret"}), "refused", ""),
+        ("/token", (503, b"Down"), "answer", "HTTP 503"),
+        ("/token", (200, b"<h1>Blocked</h1>"), "answer", None),
+        ("/token", (200, []), "answer", None),
+        ("/token", (200, {"access_token": "a", "token_type": "Bearer"}), "answer", None),
+        ("/token", (200, {"access_token": "a", "id_token": "nonsense"}), "token", None),
+        ("/keys", (200, {"keys": 7}), "answer", None),
+    ],
+)
+def test_a_failure_is_logged_and_explained_without_the_providers_own_words(
+    visit, provider, admin, browser_of, caplog, path, answer, problem, code
+):
+    provider.oddities[path] = answer
+    assert "didn’t work" in visit("microsoft", xms_edov=True).last.text
+    (line,) = (Json().format(each) for each in caplog.records if hasattr(each, "outside"))
+    facts = json.loads(line)
+    assert (facts["service"], facts["problem"]) == ("microsoft", problem)
+    assert code in (None, facts["code"])
+    page = browser_of(admin).get("/services/").text
+    assert ProviderState.objects.get().advice in page
+    assert "Not working" in page
+    assert "sample secret" not in line + page
+
+    provider.oddities.clear()
+    assert signed_in(visit("microsoft", xms_edov=True))
+    assert status.services(admin)[-1].state == "working"
+
+
+def test_a_return_that_nobody_began_cannot_write_on_the_admins_page(provider, teacher, browser_of):
+    page = browser_of().get("/sign-in/with/google/back/?error=invalid_client&state=b")
+    assert "didn’t work" in page.text
+    assert not ProviderState.objects.exists()
+
+
+def test_a_provider_that_is_away_is_asked_less_and_less_often(provider, teacher, browser_of, wait):
+    provider.__exit__()
+    asked_at = set()
+    for _ in range(40):
+        assert "use your password" in browser_of().get("/sign-in/with/google/").text
+        asked_at.add(ProviderState.objects.get().failed_at)
+        wait(5)
+    seconds = [(each - min(asked_at)).total_seconds() for each in sorted(asked_at)]
+    assert seconds == [0, 5, 15, 35, 75, 135, 195]

@@ -5,7 +5,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
-from smtplib import SMTPServerDisconnected
 from unittest import mock
 
 import pytest
@@ -77,23 +76,20 @@ def test_someone_who_works_alone_is_told_to_pass_it_on_in_person(concern, teache
 
 
 def test_unread_safety_and_asked_go_to_the_lead_with_one_mail_that_says_nothing(
-    wait, concern, lesson, teacher, lead, settings, mailoutbox
+    wait, concern, lesson, teacher, lead, delivered
 ):
-    settings.MAIL_IS_SET_UP = True
     lesson.move("Ana", "build", text=INSULT)
     ask_to_talk(lesson.players["Cy"], lesson.id)
     lesson.move("Cy", "build", text=ABUSE)
     concerns.read(teacher, Concern.objects.get(topic="abuse").pk)
     wait(29 * 60)
     escalation.escalate_and_tell()
-    assert (list(concerns.concerns_of(lead)), mailoutbox) == ([], [])
+    assert (list(concerns.concerns_of(lead)), delivered()) == ([], [])
     wait(61)
-    with mock.patch.object(escalation, "send_mail", side_effect=SMTPServerDisconnected):
-        escalation.escalate_and_tell()
     for _sweep in range(2):
         escalation.escalate_and_tell()
     assert sorted(each.text for each in concerns.waiting_for(lead)) == ["", REAL]
-    (mail,) = mailoutbox
+    (mail,) = delivered()
     assert mail.to == [lead.email]
     assert not any(word in mail.subject + mail.body for word in (MARK, "Ben", "Sample"))
 

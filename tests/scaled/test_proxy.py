@@ -1,6 +1,7 @@
 """The compose file's commands and settings, as plain processes behind its own Caddyfile."""
 
 import json
+import re
 import ssl
 import subprocess
 import time
@@ -11,8 +12,9 @@ from types import SimpleNamespace
 import httpx
 import pytest
 import yaml
+from websockets.exceptions import InvalidStatus
 
-from benchmarks.client import School
+from benchmarks.client import ACCOUNT, School
 from benchmarks.server import AsideProcess
 from benchmarks.services import PostgreSQL, Redis, accepts, eventually, free_port
 from tests.sockets import frame_where, open_socket
@@ -53,14 +55,48 @@ def site(tmp_path, program):
         eventually(lambda: accepts(port) and list(tmp_path.rglob("localhost.json")))
         yield SimpleNamespace(
             url=here["ASIDE_PUBLIC_URL"],
+            direct=f"http://127.0.0.1:{ports['web-1']}",
             setup_link=eventually(lambda: processes["web-1"].setup_link),
             trust=ssl.create_default_context(cafile=next(tmp_path.rglob("root.crt"))),
             webs=[processes[name] for name in ports],
         )
 
 
-def test_a_lesson_runs_over_https_and_outlives_either_web_process(site, tmp_path):
+def use_staff_pages(site, browser):
+    """As a browser does: with each form's own CSRF field, and no token."""
+
+    def post(page, action=None, origin=site.url, **fields):
+        key = re.search(r'name="csrfmiddlewaretoken" value="(.*?)"', browser.get(page).text)[1]
+        fields["csrfmiddlewaretoken"] = key
+        return browser.post(action or page, data=fields, headers={"Origin": origin})
+
+    way_in = browser.get("/people/").url
+    assert (way_in.scheme, way_in.path) == ("https", "/sign-in/")
+    assert post(way_in, **ACCOUNT).url == f"{site.url}/people/"
+    cookies = {cookie.name: cookie for cookie in browser.cookies.jar}
+    assert all(cookie.secure for cookie in cookies.values())
+    assert cookies["aside_staff"].has_nonstandard_attr("HttpOnly")
+
+    newcomer = {"name": "New", "email": "new@example.org", "roles": "teacher"}
+    for origin in ("https://elsewhere.example", site.url.replace("https", "http")):
+        assert post("/people/", origin=origin, **newcomer).status_code == 403
+    assert browser.post("/people/", data=newcomer, headers={"Origin": site.url}).status_code == 403
+    pages = post("/people/", **newcomer), post("/calendar/", "/calendar/feed/?on")
+    links = [re.search(r"http[^\s\"<]+(/password/|\.ics)[^\s\"<]*", page.text)[0] for page in pages]
+    assert all(link.startswith(f"{site.url}/") for link in links)
+    assert browser.get(links[1]).text.startswith("BEGIN:VCALENDAR")
+    assert "Redis" in browser.get("/services/").text
+
+    plain = httpx.get(f"{site.direct}/people/", trust_env=False)
+    assert plain.headers["Location"] == f"{site.url}/people/"
+    assert post("/people/", "/sign-out/").url == f"{site.url}/sign-in/"
+
+
+def test_staff_pages_and_a_lesson_work_over_https_and_outlive_either_web_process(site, tmp_path):
     school = School(site, verify=site.trust)
+    options = {"verify": site.trust, "trust_env": False, "follow_redirects": True, "timeout": 60}
+    with httpx.Client(base_url=site.url, **options) as browser:
+        use_staff_pages(site, browser)
     page = school.http.get("/")
     assert page.status_code == 200
     assert "max-age" in page.headers["Strict-Transport-Security"]
@@ -68,6 +104,8 @@ def test_a_lesson_runs_over_https_and_outlives_either_web_process(site, tmp_path
 
     session, _keys = school.start_session()
     run = f"/sessions/{session}/run/live"
+    with pytest.raises(InvalidStatus):
+        open_socket(site.url, run, school.cookie, "https://elsewhere.example", ssl=site.trust)
     site.webs[0].kill()
     with open_socket(site.url, run, school.cookie, ssl=site.trust) as socket:
         move = {"by": "gm", "move": "scene", "text": "Rain."}

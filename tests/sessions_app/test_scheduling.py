@@ -124,17 +124,18 @@ def test_a_scenario_that_mentions_an_avoided_topic_is_flagged(teacher, browser_o
 
 
 def test_a_reminder_is_sent_once_for_each_time_and_only_where_mail_is_set_up(
-    teacher, settings, mailoutbox
+    teacher, settings, delivered
 ):
+    settings.MAIL_IS_SET_UP = False
     lesson = Lesson(teacher, starts_at=timezone.now() + timedelta(hours=3))
     Lesson(teacher, starts_at=timezone.now() + timedelta(days=3))
     reminding.send_reminders()
-    assert not mailoutbox
+    assert not delivered()
     settings.MAIL_IS_SET_UP = True
     reminding.send_reminders()
     reminding.send_reminders()
-    assert [mail.to for mail in mailoutbox] == [[teacher.email]]
+    assert [mail.to for mail in delivered()] == [[teacher.email]]
     later = {"starts_at": timezone.now() + timedelta(hours=4)}
     scheduling.reschedule(teacher, lesson.id, **lesson.plan | later)
     reminding.send_reminders()
-    assert len(mailoutbox) == 2
+    assert len(delivered()) == 2

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
-from records.safeguarding import advice, concerns, decisions
+from records.safeguarding import advice, concerns, decisions, escalation
 from records.safeguarding.concerns import Reader
 from sessions_app import signals
 from sessions_app.access import get_session
@@ -100,6 +100,7 @@ def _one(request: HttpRequest, actor: Reader, concern_id: UUID) -> HttpResponse:
         "about": concerns.context_of(found),
         "choices": decisions.choices(actor, found),
         "steps": list(found.steps.select_related("staff")),
+        "unreached": escalation.unreached_about(found),
         "advice": advice,
         "form": form,
     }

@@ -35,6 +35,7 @@ def settings(request: StaffRequest) -> HttpResponse:
         "tokens": list(tokens.tokens_of(actor)),
         "token_waiting": bool(_new_token(request)),
         "spares_waiting": bool(actor.totp_secret and new_secrets.held(request, "spares")),
+        "confirmation": request.user.new_email and addresses.confirmation_of(request.user),
         "providers": configuration.SINGLE_SIGN_ON,
         "connected": set(actor.identities.values_list("provider", flat=True)),
         "notices": list(notices.notices_of(actor)),
@@ -58,7 +59,7 @@ def change_address(request: StaffRequest) -> HttpResponse:
     form.fields["email"].disabled = bool(key)
     if submit(form, partial(addresses.change_own, key=key), actor):
         if actor.new_email:
-            messages.success(request, _("Open the link that was mailed to %s.") % actor.new_email)
+            messages.success(request, _("Aside will email a link to %s.") % actor.new_email)
         else:
             messages.success(request, _("You now sign in as %s.") % actor.email)
         return redirect("settings")

@@ -14,12 +14,16 @@ from django.views.decorators.http import require_POST
 
 from people import identities
 from people.models import Staff
+from people.outages import OUTAGES
 from people.refusals import Refused
+from people.services import sign_ins
+from people.services.problems import Problem, is_about_a_certificate, oauth_code
 from web import signing_in
 from web.gate import open_to
 from web.identity import StaffRequest
 
 ONWARD = "sso_onward"
+PATIENCE_SECONDS = 5
 
 
 @open_to("signed_out")
@@ -35,14 +39,23 @@ def begin(request: HttpRequest, provider: str) -> HttpResponse:
 def come_back(request: HttpRequest, provider: str) -> HttpResponse:
     """For someone who is signed in already, this connects the account."""
     with _client(provider) as client:
-        claims = client.authorize_access_token(request).get("userinfo")
-    if not claims:
+        is_ours = client.framework.get_state_data(request.session, request.GET.get("state"))
+        claims = _claims(client, request, provider) if is_ours else None
+    if claims is None:  # an old tab or a stranger's link, which says nothing about the provider
+        Problem("stale").log(provider)
         raise _failed(provider)
+    sign_ins.worked(provider)
     if isinstance(request.user, Staff):
         identities.connect(request.user, provider, claims)
         messages.success(request, _("You can now sign in with that account."))
         return redirect("settings")
-    staff = identities.recognise(provider, claims)
+    try:
+        staff = identities.recognise(provider, claims)
+    except Refused as refusal:
+        sign_ins.failed(
+            provider, Problem("unvouched" if refusal.code == "unvouched" else "unknown")
+        )
+        raise
     return signing_in.proceed(request, staff, request.session.get(ONWARD, "/"))
 
 
@@ -52,14 +65,25 @@ def disconnect(request: StaffRequest, provider: str) -> HttpResponse:
     return redirect("settings")
 
 
+def _claims(client: Any, request: HttpRequest, provider: str) -> Any:
+    issuer = client.load_server_metadata()["issuer"]
+    # Google's own tokens may leave the scheme out.
+    issuers = [issuer, issuer.partition("://")[2]] if provider == "google" else [issuer]
+    options = {"iss": {"values": issuers}}
+    claims = client.authorize_access_token(request, claims_options=options)["userinfo"]
+    if not (isinstance(claims["sub"], str) and 0 < len(claims["sub"]) <= 255):
+        raise ValueError("OpenID Connect allows no such subject")
+    return claims
+
+
 @contextmanager
 def _client(name: str) -> Iterator[Any]:
     if name not in settings.SINGLE_SIGN_ON:
         raise Http404
-    # Here, so that a server with no provider never loads them.
-    from authlib.common.errors import AuthlibBaseError
+    if sign_ins.is_resting(name):
+        raise _failed(name)
+    # Here, so that a server with no provider never loads it.
     from authlib.integrations.django_client import OAuth
-    from requests import RequestException
 
     provider = settings.SINGLE_SIGN_ON[name]
     try:
@@ -71,11 +95,37 @@ def _client(name: str) -> Iterator[Any]:
             client_kwargs={
                 "scope": "openid email",
                 "code_challenge_method": "S256",
-                "default_timeout": 10,
+                "default_timeout": PATIENCE_SECONDS,
             },
         )
-    except (AuthlibBaseError, RequestException) as error:
+    except OUTAGES:
+        raise
+    except Exception as error:  # an odd answer can fail in any way
+        sign_ins.failed(name, _problem(error))
         raise _failed(name) from error
+
+
+def _problem(error: Exception) -> Problem:
+    import requests
+    from authlib.common.errors import AuthlibBaseError
+    from authlib.integrations.base_client.errors import InvalidIDTokenError
+
+    if is_about_a_certificate(error):
+        return Problem("certificate")
+    if isinstance(error, requests.ConnectionError | requests.Timeout):
+        return Problem("unreachable")
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return Problem("answer", f"HTTP {error.response.status_code}")
+    if isinstance(error, InvalidIDTokenError):
+        return Problem("token", oauth_code(error))
+    if isinstance(error, AuthlibBaseError):
+        names = {
+            "invalid_client": "client",
+            "unauthorized_client": "client",
+            "access_denied": "denied",
+        }
+        return Problem(names.get(str(error.error), "refused"), oauth_code(error))
+    return Problem("answer", type(error).__name__)
 
 
 def _failed(provider: str) -> Refused:

@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from people import addresses, organisations, passwords, staffing
-from people.models import Group, Staff
+from people.models import Group, Mail, Staff
 from people.passwords import Handover
+from people.services import status
 from records.oversight import departures, retention
 from web import new_secrets
 from web.forms.staffing import (
@@ -61,7 +62,12 @@ def person(request: StaffRequest, staff_id: int) -> HttpResponse:
         return redirect(
             "today" if saved == request.user and "admin" not in saved.roles else "people"
         )
-    context = {"form": form, "staff": staff, "link_waiting": bool(_new_link(request, staff))}
+    context = {
+        "form": form,
+        "staff": staff,
+        "link_waiting": bool(_new_link(request, staff)),
+        "mail": status.mail_of(request.user).filter(staff=staff).first(),
+    }
     return render(request, "admin/person.html", context)
 
 
@@ -134,15 +140,18 @@ def _step(request: StaffRequest, step: str, staff: Staff, form: Form) -> HttpRes
 
 
 def _hand_over(request: StaffRequest, handover: Handover) -> HttpResponse:
-    staff, link, mailed = handover
+    staff, link = handover.staff, handover.link
     if link is None:
-        said = _("A link was emailed to %s. It works once, for three days.")
+        said = _("Aside will email a link to %s. It works once, for three days.")
         messages.success(request, said % staff.email)
         return redirect("person", staff.pk)
-    new_secrets.hold(request, f"link {staff.pk}", [link, mailed])
+    new_secrets.hold(request, f"link {staff.pk}", link)
     return redirect("link", staff.pk)
 
 
 def _new_link(request: StaffRequest, staff: Staff) -> Handover | None:
-    link, mailed = new_secrets.held(request, f"link {staff.pk}") or (None, False)
-    return Handover(staff, link, mailed) if link and passwords.still_works(staff, link) else None
+    link = new_secrets.held(request, f"link {staff.pk}")
+    if not (link and passwords.still_works(staff, link)):
+        return None
+    mail = staff.mails.filter(kind=Mail.Kind.INVITATION).first() if staff.is_invited else None
+    return Handover(staff, link, mail)

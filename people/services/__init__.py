@@ -1,0 +1,1 @@
+"""Mail and sign-in providers: using them, and telling an admin how they are doing."""
