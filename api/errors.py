@@ -18,9 +18,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         status = {Invalid: 400, TooFast: 429}.get(type(error), 409)
         fields = {error.field: [error.message]} if error.field else {}
-        care = {"care": msgspec.to_builtins(error.care)} if error.care else {}
+        more = {"care": msgspec.to_builtins(error.care)} if error.care else {}
+        more |= {"matches": msgspec.to_builtins(error.matches)} if error.matches else {}
         return Response(
-            {"detail": error.message, "code": error.code, "fields": fields, **care}, status
+            {"detail": error.message, "code": error.code, "fields": fields, **more}, status
         )
     if isinstance(error, outages.OUTAGES):
         body = {"detail": outages.SENTENCE, "code": "retry", "fields": {}}

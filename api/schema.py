@@ -13,6 +13,11 @@ _components: dict[str, Any] = {
             "code": {"type": "string"},
             "fields": {"type": "object", "description": "Messages by field name."},
             "care": {"type": "object", "description": "If the refused words raised a concern."},
+            "matches": {
+                "type": "array",
+                "items": {"type": "object"},
+                "description": "With `already_listed`, the `id` and `name` of who it may be.",
+            },
         },
         "required": ["detail", "code", "fields"],
     }

@@ -37,6 +37,18 @@ def _parser() -> argparse.ArgumentParser:
     replay = commands.add_parser("replay", help="play game scripts and print how each ends")
     replay.add_argument("files", metavar="FILE", nargs="+", type=Path)
     roster = commands.add_parser("roster", help="print the students in a class list; saves nothing")
+    roster.add_argument("--sheet", metavar="NAME", default="", help="of a workbook")
+    roster.add_argument("--heading-row", metavar="ROW", type=int, help="0 if there is none")
+    roster.add_argument("--section", metavar="NAME", default="", help="take only this one")
+    for flag, shape, kind, meaning in (
+        ("--column", "FIELD=N", str, "which column, from 0, is given, family, name, id or section"),
+        ("--keep", "ROW", int, "a skipped row is a student"),
+        ("--leave-out", "ROW", int, "a listed row is not"),
+        ("--call", "ROW=NAME", str, "what to call a student"),
+    ):
+        roster.add_argument(
+            flag, metavar=shape, type=kind, action="append", default=[], help=meaning
+        )
     backup = commands.add_parser("backup", help="copy all data to a file, even while running")
     restore = commands.add_parser("restore", help="bring a backup back")
     restore.add_argument("--overwrite", action="store_true", help="replace the data that is here")
@@ -76,11 +88,10 @@ def _run(command: str, options: dict[str, Any]) -> None:
 
         sys.exit(replay_files(options["files"]))
     elif command == "roster":
-        settings.configure(USE_I18N=False, INSTALLED_APPS=["people"])  # nor does a preview
-        django.setup()
+        settings.configure(USE_I18N=False)  # nor does a preview
         from aside.rostering import print_preview
 
-        print_preview(options["file"])
+        print_preview(**options)
     elif command == "demo":
         _demo(**options)
     else:

@@ -160,8 +160,8 @@ def _dispatch(actor: Actor, session_id: UUID, command: messages.Command) -> Outc
             seating.seat(actor, table, command.participant, command.roles)
         case messages.Mark():
             attendance.mark(actor, session_id, command.participant, command.attendance)
-        case messages.Enlist():
-            attendance.add_latecomers(actor, session_id, names=command.names)
+        case messages.Enlist(names=names, same=who, namesake=namesake):
+            attendance.add_latecomers(actor, session_id, names=names, same=who, namesake=namesake)
         case messages.Admit():
             joining.admit(actor, session_id, command.device)
         case messages.Remove():

@@ -234,7 +234,9 @@ class Unpair(Command):
 
 
 class Enlist(Command):
-    names: str
+    names: str = ""
+    same: UUID | None = None
+    namesake: bool = False
 
 
 class Joining(Command):

@@ -1,27 +1,30 @@
 """Making groups and keeping their lists of students."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import ProtectedError, Q, QuerySet
+from django.dispatch import Signal
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people import audit
+from people import audit, namesakes
 from people.models import Action, Group, KeepApart, Membership, PastMembership, Staff, Student
 from people.models.group import NAME_LIMIT, ROLE_FOR
-from people.names import read_names
 from people.refusals import Invalid, Refused
+from people.rosters.typed import read_names
 from people.text import clean_name, clean_text
 
 GROUP_LIMIT = 200
 AVOID_LIMIT = 500
 SLIP = timedelta(days=1)
+# Sent with `student`, for the layers above that hold a copy of what they are called.
+renamed = Signal()
 
 
 def get_group(actor: Staff, group_id: UUID) -> Group:
@@ -97,6 +100,22 @@ def students_of(actor: Staff) -> QuerySet[Student]:
     return Student.objects.ever_in(Group.objects.visible_to(actor))
 
 
+def labels_of(actor: Staff, students: Collection[Student]) -> dict[UUID, str]:
+    """For a list that runs across their groups."""
+    return namesakes.labels(students, Group.objects.visible_to(actor))
+
+
+def whereabouts(actor: Staff, students: Collection[Student]) -> dict[UUID, str]:
+    """Labels that always name a student's groups, for asking whether a name is that child."""
+    places = namesakes.places(students, Group.objects.visible_to(actor))
+    return {
+        pk: _("%(name)s, in %(groups)s") % {"name": label, "groups": places[pk]}
+        if pk in places
+        else label
+        for pk, label in namesakes.labels(students).items()
+    }
+
+
 @transaction.atomic
 def include_student(actor: Staff, group_id: UUID, student_id: UUID) -> Student:
     """Adds someone who is or was in a group of theirs, and who keeps their one history."""
@@ -139,8 +158,15 @@ def delete_group(actor: Staff, group_id: UUID) -> None:
 
 
 @transaction.atomic
-def add_students(actor: Staff, group_id: UUID, *, names: str) -> list[Student]:
-    return enrol(get_group(actor, group_id), names)
+def add_students(
+    actor: Staff, group_id: UUID, *, names: str, namesake: bool = False
+) -> list[Student]:
+    """`namesake` says that a name which the group has, or had, is another child's too."""
+    group = get_group(actor, group_id)
+    if not namesake:
+        everyone = list(group.everyone())
+        namesakes.check_new(read_names(names), everyone, namesakes.labels, "names")
+    return enrol(group, names)
 
 
 def enrol(group: Group, names: str) -> list[Student]:
@@ -188,16 +214,38 @@ def check_size(size: int) -> None:
         raise Invalid(message % {"most": GROUP_LIMIT, "size": size}, "names")
 
 
+@transaction.atomic
 def rename_student(
     actor: Staff, group_id: UUID, student_id: UUID, *, name: str, preferred_name: str
 ) -> Student:
     group = get_group(actor, group_id)
     student = get_object_or_404(group.students, pk=student_id)
-    student.name = clean_name(name, NAME_LIMIT)
-    student.preferred_name = clean_name(preferred_name, NAME_LIMIT, "preferred_name")
-    student.save()
+    name = clean_name(name, NAME_LIMIT)
+    save_names(student, name, clean_name(preferred_name, NAME_LIMIT, "preferred_name"))
     audit.record_change(actor, group, [student_id])
     return student
+
+
+def save_names(student: Student, name: str, preferred_name: str) -> None:
+    was = student.preferred_name
+    changed = (student.name, was) != (name, preferred_name)
+    student.name, student.preferred_name = name, preferred_name
+    student.save()
+    if changed:
+        renamed.send(Student, student=student)
+    if was != preferred_name:
+        for group in student.groups.filter(name__startswith=_("One-to-one: %s") % was):
+            if group.students.count() == 1:
+                group.name = one_to_one_name(group.facilitator, student, group)
+                group.save(update_fields=["name"])
+
+
+def one_to_one_name(actor: Staff, student: Student, group: Group | None = None) -> str:
+    """Unlike that of any other group of theirs, since groups are picked by name."""
+    start = _("One-to-one: %s") % ""
+    others = Group.objects.visible_to(actor).filter(name__startswith=start)
+    taken = [each.name.removeprefix(start) for each in others.in_use() if each != group]
+    return (start + namesakes.screen_names([student], taken)[0])[:NAME_LIMIT]
 
 
 @transaction.atomic

@@ -1,18 +1,20 @@
 """A therapist's clients: everyone who is, or has been, in one of their therapy groups."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from people import audit, groups
+from people import audit, groups, namesakes
 from people.masking import EVERYDAY, Finder
-from people.models import Action, Group, Staff, Student
+from people.models import Action, Group, Role, Staff, Student
 from people.refusals import Invalid
+from people.rosters.typed import read_names
 from people.text import clean_text
 from records.models import Client
 from sessions_app.models import Session
@@ -96,14 +98,38 @@ def update_client(
 
 
 @transaction.atomic
-def add_client(actor: Staff, *, name: str) -> Client:
-    """Someone new, for one-to-one work."""
+def add_client(
+    actor: Staff, *, name: str = "", same: UUID | None = None, namesake: bool = False
+) -> Client:
+    """Someone new, for one-to-one work.
+
+    A name that they already have is refused with a question. The answer is the `same` student,
+    who keeps their one file, or `namesake`.
+    """
+    actor.require(Role.THERAPIST)
+    clients = caseload(actor)
+    theirs = Student.objects.filter(
+        Q(pk__in=groups.students_of(actor).values("pk")) | Q(pk__in=clients.values("student"))
+    )
+    if same and (client := clients.filter(student=same).first()):
+        return get_client(actor, client.pk)
     group = groups.new_group(actor, _("One-to-one"), Group.Kind.THERAPY)
-    student, *others = groups.enrol(group, name)
-    if others:
-        raise Invalid(_("Give one name."), "name")
-    groups.update_group(actor, group.pk, name=_one_to_one_name(student))
-    return Client.objects.create(therapist=actor, student=student)
+    if same:
+        groups.admit(group, [added := get_object_or_404(theirs, pk=same)])
+    else:
+        if len(names := read_names(name)) != 1:
+            raise Invalid(_("Give one name."), "name")
+        if not namesake:
+            namesakes.check_new(names, list(theirs), partial(groups.whereabouts, actor), "name")
+        (added,) = groups.enrol(group, name)
+    groups.update_group(actor, group.pk, name=groups.one_to_one_name(actor, added))
+    return Client.objects.create(therapist=actor, student=added)
+
+
+def labels(actor: Staff) -> dict[UUID, str]:
+    """By student, for telling apart clients who share a name."""
+    clients = Client.objects.visible_to(actor)
+    return groups.labels_of(actor, list(Student.objects.filter(clients__in=clients)))
 
 
 @transaction.atomic
@@ -114,7 +140,7 @@ def one_to_one(actor: Staff, client_id: UUID) -> Group:
     alone = therapy.annotate(size=Count("students")).filter(size=1)
     if found := alone.filter(pk__in=student.groups.values("pk")).first():
         return found
-    group = groups.new_group(actor, _one_to_one_name(student), Group.Kind.THERAPY)
+    group = groups.new_group(actor, groups.one_to_one_name(actor, student), Group.Kind.THERAPY)
     groups.admit(group, [student])
     return group
 
@@ -134,7 +160,3 @@ def reminders(actor: Staff, session: Session) -> list[Reminder]:
         Reminder(client, mentioned_in(session, client.avoid.splitlines()))
         for client in read_caseload(actor).filter(student__groups=session.group)
     ]
-
-
-def _one_to_one_name(student: Student) -> str:
-    return (_("One-to-one: %s") % student)[:100]

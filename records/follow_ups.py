@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people import audit
-from people.groups import students_of
+from people.groups import labels_of, students_of
 from people.models import Action, Staff, Student
 from people.refusals import Refused
 from people.text import clean_text, printable
@@ -39,6 +39,11 @@ def known_to(actor: Staff) -> QuerySet[Student]:
     """A client who has left every group still has a file."""
     clients = Client.objects.filter(therapist=actor).values("student")
     return Student.objects.filter(Q(pk__in=students_of(actor)) | Q(pk__in=clients))
+
+
+def labels(actor: Staff) -> dict[UUID, str]:
+    """By student, for telling apart those who share a name."""
+    return labels_of(actor, list(known_to(actor))) if actor.follow_ups.exists() else {}
 
 
 def flag(actor: Staff, *, student: UUID, text: str = "") -> FollowUp:

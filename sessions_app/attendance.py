@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Literal
 from uuid import UUID
 
@@ -13,12 +14,12 @@ from django.utils import timezone
 from msgspec import Struct
 from msgspec.structs import replace
 
-from people.groups import enrol
+from people import groups, namesakes
 from people.models import Action, Student
-from people.names import screen_names
+from people.rosters.typed import read_names
 from sessions_app import auditing, codes, tabling
 from sessions_app.access import run_session
-from sessions_app.actors import Actor
+from sessions_app.actors import SYSTEM, Actor
 from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
 from sessions_app.log.snapshot import TableRef
@@ -59,17 +60,63 @@ def enlist(session: Session, students: Sequence[Student]) -> list[Participant]:
             name=name,
             code=codes.new_code() if session.group.is_therapy else None,
         )
-        for student, name in zip(students, screen_names(students, taken), strict=True)
+        for student, name in zip(students, namesakes.screen_names(students, taken), strict=True)
     )
 
 
 @transaction.atomic
-def add_latecomers(actor: Actor, session_id: UUID, *, names: str) -> None:
-    """Adds students who were not on the list, to the group as well as to this session."""
+def add_latecomers(
+    actor: Actor,
+    session_id: UUID,
+    *,
+    names: str = "",
+    same: UUID | None = None,
+    namesake: bool = False,
+) -> None:
+    """Adds them to the group as well as to this session.
+
+    A name that the group has, or had, is refused with a question. The answer is either
+    the `same` student, who is then marked here, or `namesake`.
+    """
     session = run_session(actor, session_id, *LIVE)
-    for person in enlist(session, enrol(session.group, names)):
+    group = session.group
+    if same:
+        known = get_object_or_404(group.everyone(), pk=same)
+        if not group.students.contains(known):
+            groups.admit(group, [known])
+        auditing.record_change(actor, session)
+        people = list(session.participants.filter(student=known)) or enlist(session, [known])
+    else:
+        if not namesake:
+            label = partial(_as_shown, session)
+            namesakes.check_new(read_names(names), list(group.everyone()), label, "names")
+        people = enlist(session, groups.enrol(group, names))
+    for person in people:
         arrive(actor, session, person)
     store.append_to_all(session, actor, SeatsChanged())
+
+
+def _as_shown(session: Session, students: list[Student]) -> dict[UUID, str]:
+    """Not by their full names, since this screen may be projected."""
+    shown = dict(session.participants.values_list("student", "name"))
+    unlisted = [student for student in students if student.pk not in shown]
+    names = namesakes.screen_names(unlisted, list(shown.values()))
+    return shown | {student.pk: name for student, name in zip(unlisted, names, strict=True)}
+
+
+def follow_rename(student: Student, **_signal: object) -> None:
+    """In sessions that are under way. An ended one keeps the names that were used in it."""
+    live = Session.objects.filter(stage__in=LIVE, participants__student=student)
+    for session_id in live.order_by("pk").values_list("pk", flat=True):
+        session = run_session(SYSTEM, session_id)
+        if session.stage not in LIVE:  # it ended while this waited for the lock
+            continue
+        people = list(session.participants.select_related("student").order_by("pk"))
+        names = namesakes.screen_names([person.student for person in people])
+        for person, name in zip(people, names, strict=True):
+            person.name = name
+        Participant.objects.bulk_update(people, ["name"])
+        store.append_to_all(session, SYSTEM, SeatsChanged())
 
 
 @transaction.atomic

@@ -25,7 +25,7 @@ def rehearse(actor: Staff, lesson: Lesson, framework: str = "") -> Session:
     """An open session with a practice player in each seat. It replaces the last rehearsal."""
     actor.require(Role.TEACHER, Role.THERAPIST)
     _discard(Session.objects.filter(facilitator=actor))
-    names = "\n".join(_("%(name)s Sample (Practice %(name)s)") % {"name": name} for name in PLAYERS)
+    names = "\n".join(_("%(name)s (Practice %(name)s) Sample") % {"name": name} for name in PLAYERS)
     group = actor.groups.create(
         organisation_id=actor.organisation_id, name=_("Practice players"), practice=True
     )

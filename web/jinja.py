@@ -16,6 +16,7 @@ from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
 from debrief.reports.formats.direction import marked
 from debrief.tallying import caveats, describe_answered, describe_mean
+from people import namesakes
 from people.services.status import mail_service
 from records.safeguarding.escalation import has_lead, unreached_leads
 from sessions_app import codes, wording
@@ -52,6 +53,7 @@ def environment(**options: Any) -> Environment:
         modes=Debrief.Mode.choices,
     )
     env.filters.update(when=_when, day=date_format, qr=_qr, spaced=codes.spaced, marked=marked)
+    env.filters.update(labels=namesakes.labels)
     env.filters.update({name: env.globals[name] for name in ConstantCalls.NAMES})
     return env
 

@@ -34,7 +34,11 @@ class DischargeSerializer(serializers.Serializer[Any]):
 
 
 class NewClientSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
+    name = serializers.CharField(default="")
+    same = serializers.UUIDField(
+        default=None, allow_null=True, help_text="After `already_listed`: it is this one."
+    )
+    namesake = serializers.BooleanField(default=False, help_text="Or it is another child.")
 
 
 class TermsSerializer(serializers.Serializer[Any]):

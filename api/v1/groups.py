@@ -47,6 +47,9 @@ class ArchiveSerializer(serializers.Serializer[Any]):
 
 class NamesSerializer(serializers.Serializer[Any]):
     names = serializers.CharField(help_text="One name per line, as typed or pasted.")
+    namesake = serializers.BooleanField(
+        default=False, help_text="After `already_listed`: it is another child with that name."
+    )
 
 
 class GroupChangeSerializer(serializers.Serializer[Any]):

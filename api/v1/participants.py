@@ -39,6 +39,13 @@ class AttendanceSerializer(serializers.Serializer[Any]):
     attendance = serializers.ChoiceField(get_args(attendance.Presence))
 
 
+class LatecomerSerializer(NamesSerializer):
+    names = serializers.CharField(default="", help_text="One name per line.")
+    same = serializers.UUIDField(
+        default=None, allow_null=True, help_text="After `already_listed`: it is this one."
+    )
+
+
 class PlaceSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField(source="table")
 
@@ -59,10 +66,10 @@ class ParticipantList(APIView):
         """The session's list, with devices that are in or waiting."""
         return _roll_call(request, session_id)
 
-    @command_schema(request=NamesSerializer, responses=ParticipantSerializer(many=True))
+    @command_schema(request=LatecomerSerializer, responses=ParticipantSerializer(many=True))
     def post(self, request: Request, session_id: UUID) -> Response:
         """Add students who were not on the list, to the group as well."""
-        send(request, messages.Enlist(**validated(NamesSerializer, request)))
+        send(request, messages.Enlist(**validated(LatecomerSerializer, request)))
         return _roll_call(request, session_id)
 
 

@@ -16,6 +16,7 @@ from debrief.models import Export
 from people import groups
 from people.models import Staff
 from people.rosters import importing, read_roster
+from people.rosters.preview import by_section
 from records.oversight import retention
 from records.oversight.trail import Search
 from sessions_app.models import Session
@@ -37,9 +38,9 @@ def roster() -> None:
     """As many students as there are sessions, in classes of 25."""
     rows = (f"Given{n},Family{n},{n},Class {n // 25}\n" for n in range(Session.objects.count()))
     preview = read_roster(("First name,Last name,ID,Section\n" + "".join(rows)).encode())
-    for section in {section for person in preview.students for section in person.sections}:
+    for section, listed in by_section(preview.students).items():
         group = groups.create_group(admin, name=section)
-        importing.import_roster(admin, group.pk, importing.in_section(preview, section))
+        importing.import_roster(admin, group.pk, listed)
 
 
 def expiry() -> None:

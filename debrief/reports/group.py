@@ -29,7 +29,7 @@ from debrief.reports.sheets import figure_rows
 from debrief.views import Bar
 from people.groups import get_group
 from people.models import Staff
-from people.names import screen_names
+from people.namesakes import screen_names
 from sessions_app import timekeeping
 from sessions_app.calendar import whole_days
 from sessions_app.models import Meeting, Session

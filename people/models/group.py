@@ -10,9 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from people.fields import SpellingField
 from people.models.organisation import Organisation
 from people.models.staff import Role, Staff
-
-NAME_LIMIT = 100
-
+from people.names import NAME_LIMIT as NAME_LIMIT
 
 # Each way that a student is, or has been, in a group: from the student, and from the group.
 _TIES = {

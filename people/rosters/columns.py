@@ -1,19 +1,23 @@
-"""Which column holds what, from its heading or, with none, from the look of it."""
+"""Which row has the headings, and which column holds what."""
 
 import re
-import unicodedata
+from collections.abc import Callable
+from statistics import median_high
 from typing import NamedTuple
 
 from people.rosters.grid import PREAMBLE, Grid, Row
+from people.rosters.titles import why_not_a_student
+from people.text import folded
 
 # Best first. Role and status only decide who is skipped, and are never kept.
 HEADINGS = {
-    "given": "firstname givenname first given forename givennames firstnames legalfirstname "
-    "studentfirstname fname christianname prenom vorname nombre",
+    "given": "firstname givenname first given forename forenames givennames firstnames "
+    "legalfirstname studentfirstname fname christianname prenom vorname nombre nombres",
     "family": "lastname familyname surname last family legallastname studentlastname lname "
     "legalsurname nom nachname apellido apellidos",
     "name": "studentname fullname name student lastfirst lastnamefirstname sortablename pupil "
-    "pupilname learner displayname names students pupils child client",
+    "pupilname learner displayname names students pupils child client nombrecompleto alumno "
+    "estudiante eleve",
     "preferred": "preferredname preferredfirstname preferredgivenname preferredforename nickname "
     "knownas goesby preferred chosenname",
     "id": "sisid sisuserid sourcedid studentid studentnumber idnumber studentno admissionnumber "
@@ -24,7 +28,24 @@ HEADINGS = {
     "status": "status enrollmentstatus enrollstatus",
 }
 FIELDS = tuple(HEADINGS)
+NAME_FIELDS = {"given", "family", "name", "preferred"}
+STUDENT_ROLE = re.compile(r"student|pupil|learner|client|child|^s$", re.I)
+ADULT_ROLE = re.compile(r"teacher|parent|guardian|staff|aide|assistant|instructor|observer", re.I)
 Columns = dict[str, int]
+
+_KNOWN = {heading: field for field, headings in HEADINGS.items() for heading in headings.split()}
+_FILLERS = re.compile(
+    r"\b(student|pupil|child|children|learner|client|participant)s?\b|\b(s|of|the|and|legal|full"
+    r"|middle|mi|y|del?)\b"
+)
+_BOTH = re.compile(
+    "(name)?({0})({1})|(name)?({1})({0})".format(
+        *(HEADINGS[field].replace(" ", "|") for field in ("given", "family"))
+    )
+)
+# Also a role, a family name or a title, so one of these does not make a heading row by itself.
+_WEAK = {"student", "students", "pupil", "pupils", "learner", "child", "client"}
+_WEAK |= {"first", "last", "given", "family", "nom"}
 
 
 class Header(NamedTuple):
@@ -33,46 +54,127 @@ class Header(NamedTuple):
 
 
 def _key(heading: str) -> str:
-    plain = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)|\[.*?]", "", heading)).lower()
-    return re.sub("[^a-z0-9]", "", plain)
+    """The known heading that it amounts to: "Name of Student" is "name"."""
+    words = " ".join(re.findall(r"[^\W_]+", folded(re.sub(r"\(.*?\)|\[.*?]", "", heading))))
+    for key in (words.replace(" ", ""), _FILLERS.sub("", words).replace(" ", "")):
+        if key in _KNOWN:
+            return key
+        if _BOTH.fullmatch(key):
+            return "lastfirst"
+    return ""
+
+
+def is_name_heading(text: str) -> bool:
+    return _KNOWN.get(_key(text)) in NAME_FIELDS
+
+
+def header_at(row: Row) -> Header:
+    keys = [_key(cell) for cell in row.cells]
+    columns = {
+        field: next(keys.index(heading) for heading in headings.split() if heading in keys)
+        for field, headings in HEADINGS.items()
+        if not set(keys).isdisjoint(headings.split())
+    }
+    if "given" in columns and "family" in columns:
+        columns.pop("name", None)
+    elif "name" in columns and columns.keys() & {"given", "family"}:
+        # Beside "First name" or "Surname", a plain "Name" is the other half.
+        columns["family" if "given" in columns else "given"] = columns.pop("name")
+    return Header(row, columns)
 
 
 def find_header(grid: Grid) -> Header | None:
-    found = []
-    for row in grid[:PREAMBLE]:
-        keys = [_key(cell) for cell in row.cells]
-        columns = {
-            field: next(keys.index(heading) for heading in headings.split() if heading in keys)
-            for field, headings in HEADINGS.items()
-            if not set(keys).isdisjoint(headings.split())
-        }
-        if "given" in columns and "family" in columns:
-            columns.pop("name", None)
-        elif "name" in columns and columns.keys() & {"given", "family"}:
-            # Beside "First name" or "Surname", a plain "Name" is the other half.
-            columns["family" if "given" in columns else "given"] = columns.pop("name")
-        if columns.keys() & {"given", "name", "preferred"} or len(columns) > 1:
-            found.append(Header(row, columns))
-    # A title such as "Students" also looks like a header, but names fewer columns.
-    return max(found, key=lambda header: (len(header.columns), header.row.number), default=None)
+    best, students_since = None, False
+    for index, row in enumerate(grid[:PREAMBLE]):
+        header = header_at(row)
+        if not _heads(header, grid[:index], grid[index + 1 : index + 1 + PREAMBLE]):
+            students_since = students_since or (best is not None and _is_like(row, best.row))
+        # A title such as "Students" also looks like headings, but comes before the real ones.
+        elif best is None or (not students_since and len(header.columns) >= len(best.columns)):
+            best, students_since = header, False
+        elif len(header.columns) > len(best.columns) and len(best.columns) == 1:
+            best = header
+    return best
+
+
+def _heads(header: Header, above: Grid, below: Grid) -> bool:
+    row, columns = header
+    named = [index for field, index in columns.items() if field in NAME_FIELDS]
+    if not named or any(_key(row.cells[index]) not in _WEAK for index in named):
+        return bool(named) or (len(columns) > 1 and row.filled * 2 > usual_width(below))
+    alike = [other for other in above if _is_like(other, row)]
+    others = [other for other in alike + below if other.cells != row.cells]
+    values = _values(others, named[0])
+    if _most(values, _is_role):
+        return False
+    if len(columns) > 1:
+        return True
+    if alike:
+        return False
+    if row.filled == 1:
+        return usual_width(below) <= 1
+    return _most(values, lambda value: " " in value) or stands_over_numbers(row, below)
+
+
+def _is_like(row: Row, other: Row) -> bool:
+    """It has the shape of a student's row beside that one."""
+    is_title = why_not_a_student(row.first) and any(map(str.isalpha, row.first))
+    return row.filled * 2 > other.filled and not is_title
+
+
+def _is_role(value: str) -> bool:
+    return " " not in value and bool(STUDENT_ROLE.search(value) or ADULT_ROLE.search(value))
+
+
+def _has_digit(value: str) -> bool:
+    return bool(re.search(r"[\d@]", value))
+
+
+def _values(grid: Grid, index: int) -> list[str]:
+    return [cell for row in grid if (cell := row.cell(index))]
+
+
+def _most(values: list[str], test: Callable[[str], bool]) -> bool:
+    return sum(map(test, values)) * 2 > len(values)
+
+
+def usual_width(grid: Grid) -> int:
+    return median_high([row.filled for row in grid] or [0])
+
+
+def stands_over_numbers(row: Row, below: Grid) -> bool:
+    """A word at the top of a column of ids or marks is a heading, whatever it says."""
+    return any(
+        cell and not _has_digit(cell) and _most(_values(below, index), _has_digit)
+        for index, cell in enumerate(row.cells)
+    )
 
 
 def guess_columns(grid: Grid) -> Columns:
+    # In a short list, titles and footers could outnumber the students.
+    grid = [r for r in grid if r.filled > 1 or not why_not_a_student(r.first)] or grid
     width = max((len(row.cells) for row in grid), default=0)
-    wordy, numbered = [], []
+    columns: Columns = {}
+    wordy = []
     for index in range(width):
-        values = [row.cells[index] for row in grid if row.cells[index:] and row.cells[index]]
+        values = _values(grid, index)
         if len(values) * 2 < len(grid):
             continue
-        if sum(bool(re.search(r"[\d@]", value)) for value in values) * 2 < len(values):
-            wordy.append((index, values))
+        if index and _most(values, _is_role):
+            columns.setdefault("role", index)
+        elif sum(map(_has_digit, values)) * 2 < len(values):
+            wordy.append(index)
         elif len(set(values)) == len(values) and all(re.fullmatch(r"\w{4,}", v) for v in values):
-            numbered.append(index)
-    columns = {"id": numbered[0]} if numbered and wordy else {}
+            columns.setdefault("id", index)
     if not wordy:
-        return {"name": 0} if width == 1 else {}
-    first, values = wordy[0]
-    whole_names = sum(" " in value for value in values) * 2 > len(values)
-    if whole_names or len(wordy) == 1:
-        return columns | {"name": first}
-    return columns | {"given": first, "family": wordy[1][0]}
+        used = [index for index in range(width) if _values(grid, index)]
+        return {"name": used[0]} if len(used) == 1 else {}
+    if len(wordy) == 1 or has_whole_names(grid, wordy[0]):
+        return columns | {"name": wordy[0]}
+    return columns | {"given": wordy[0], "family": wordy[1]}
+
+
+def has_whole_names(grid: Grid, index: int) -> bool:
+    values = _values(grid, index)
+    varied = len(set(values)) * 2 > len(values)
+    return varied and _most(values, lambda value: " " in value and not _has_digit(value))

@@ -23,9 +23,31 @@ PREAMBLE = 20
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    # What other files of the same export say about it.
+    sections: tuple[str, ...] = ()
+    not_a_student: str = ""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def first(self) -> str:
+        return next(filter(None, self.cells))
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
 
 
 Grid = list[Row]
+
+
+class Source(NamedTuple):
+    grid: Grid
+    sheets: tuple[str, ...] = ()  # those with anything in them
+    sheet: str = ""
+    warnings: tuple[str, ...] = ()
+    has_roles: bool = False  # in another file of the same export
 
 
 def grid_of(rows: Iterable[tuple[int, Iterable[object]]], limit: int = ROW_LIMIT) -> Grid:

@@ -1,23 +1,27 @@
 """Sets a roster beside a group's students, and saves the difference."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from people import audit, groups
-from people.masking import spelling
-from people.models import Group, Staff, Student
-from people.models.group import NAME_LIMIT
+from people import audit, groups, namesakes
+from people.models import Action, Group, Staff, Student
+from people.names import NAME_LIMIT, is_never_said, read_name
 from people.refusals import Invalid, Refused
-from people.rosters.preview import Listed, Preview
+from people.rosters import matching
+from people.rosters.preview import Listed
 
 
 class Member(Struct):
     id: UUID
     name: str
+    label: str  # the name, with whatever tells them from a namesake
+    preferred_name: str
+    in_group: bool
 
 
 class Renaming(Struct):
@@ -30,21 +34,51 @@ class Changes(Struct):
     renamed: list[Renaming]
     gone: list[Member]  # they stay in the group unless their removal is confirmed
     unchanged: int
+    matches: dict[int, Member]  # by row, who it is taken to be
+    candidates: dict[int, list[Member]]  # by row, who it might be; answer with `same`
+    preferred_names: dict[int, str]  # by row, what they will be called
 
 
-def in_section(preview: Preview, section: str) -> list[Listed]:
-    return [person for person in preview.students if not section or section in person.sections]
-
-
-def compare(actor: Staff, group_id: UUID, listed: Sequence[Listed]) -> Changes:
-    pairs, added, gone = _match(list(groups.read_group(actor, group_id).students.all()), listed, {})
+def compare(
+    actor: Staff,
+    group_id: UUID | None,
+    listed: Sequence[Listed],
+    same: Mapping[int, UUID | None] = {},
+) -> Changes:
+    """With no `group_id`, for groups that are yet to be made."""
+    members = []
+    if group_id:
+        members = list(groups.read_group(actor, group_id).students.all())
+        groups.check_size(len(listed))
+    others = _others(actor, members)
+    found, gone = matching.match(members, others, listed, same)
+    asked = matching.candidates(members, others, listed)
+    mine = set(members)
+    elsewhere = {s for each in (found.values(), *asked.values()) for s in each} - mine
+    if elsewhere:
+        _record_reading(actor, elsewhere)
+    labels = namesakes.labels(members) | groups.whereabouts(actor, elsewhere)
+    shown = {
+        s: Member(s.pk, s.name, labels[s.pk], s.preferred_name, s in mine) for s in mine | elsewhere
+    }
+    called = {
+        p.row: _preferred(found[p.row], p) if p.row in found else p.preferred_name for p in listed
+    }
+    pairs = [(found[person.row], person) for person in listed if found.get(person.row) in mine]
     renamed = [
-        Renaming(Member(student.pk, student.name), person)
+        Renaming(shown[student], person)
         for student, person in pairs
-        if student.name != person.name or _preferred(student, person) != student.preferred_name
+        if (student.name, student.preferred_name) != (person.name, called[person.row])
     ]
-    missing = [Member(student.pk, student.name) for student in gone]
-    return Changes(added, renamed, missing, len(pairs) - len(renamed))
+    return Changes(
+        added=[person for person in listed if found.get(person.row) not in mine],
+        renamed=renamed,
+        gone=[shown[student] for student in gone],
+        unchanged=len(pairs) - len(renamed),
+        matches={row: shown[student] for row, student in found.items()},
+        candidates={row: [shown[student] for student in each] for row, each in asked.items()},
+        preferred_names=called,
+    )
 
 
 @transaction.atomic
@@ -54,39 +88,34 @@ def import_roster(
     listed: Sequence[Listed],
     *,
     remove: Collection[UUID] = (),
-    same: Mapping[int, UUID] = {},
+    same: Mapping[int, UUID | None] = {},
 ) -> Group:
-    """`same` says which student a row is, where a name has changed and there is no id to tell."""
     group = groups.get_group(actor, group_id)
-    if not listed:
-        raise Invalid(_("There are no students in that."))
-    pairs, added, gone = _match(list(group.students.all()), listed, same)
+    members = list(group.students.all())
+    found, gone = matching.match(members, _others(actor, members), listed, same)
     for student in gone:
         if student.pk in remove:
             groups.remove_student(actor, group_id, student.pk)
-    for student, person in pairs:
-        student.preferred_name, student.name = _preferred(student, person), person.name
-        student.external_id = person.id or student.external_id
-        student.section = _section(person) or student.section
-        student.spelling = spelling(student.name, student.preferred_name)
-    fields = ["name", "preferred_name", "spelling", "external_id", "section"]
-    Student.objects.bulk_update([student for student, _person in pairs], fields)
-    if pairs:
-        audit.record_change(actor, group, (student.pk for student, _person in pairs))
-    groups.admit(group, _students(group, added))
+    _save(actor, group, listed, found)
     return group
 
 
 @transaction.atomic
 def create_groups(
-    actor: Staff, name: str, kind: str, sections: Mapping[str, Sequence[Listed]]
+    actor: Staff,
+    name: str,
+    kind: str,
+    sections: Mapping[str, Sequence[Listed]],
+    same: Mapping[int, UUID | None] = {},
 ) -> list[Group]:
     """One group for each section, named after it unless there is only one."""
+    everyone = {person.row: person for listed in sections.values() for person in listed}
+    found = matching.match([], _others(actor, []), list(everyone.values()), same).found
     made = []
     for section, listed in sections.items():
-        title = (name or section) if len(sections) == 1 else f"{name} {section}".strip()
-        group = groups.new_group(actor, title, kind)
-        made.append(import_roster(actor, group.pk, listed))
+        title = f"{name} {section}".strip()[:NAME_LIMIT] if len(sections) > 1 else name
+        made.append(groups.new_group(actor, title or section[:NAME_LIMIT], kind))
+        found |= _save(actor, made[-1], listed, found)  # someone in two sections is one person
     return made
 
 
@@ -98,6 +127,7 @@ def correct_groups(
     kind: str,
     sections: Mapping[str, Sequence[Listed]],
     listed_before: Collection[UUID],
+    same: Mapping[int, UUID | None] = {},
 ) -> None:
     """Brings what `create_groups` has just made into line with a list that has changed since."""
     group = made[0]
@@ -106,66 +136,50 @@ def correct_groups(
         raise Refused(message % ", ".join(f"“{each}”" for each in made), "stale")
     ((section, listed),) = sections.items()
     groups.update_group(actor, group.pk, name=name or section, avoid=group.avoid)
-    import_roster(actor, group.pk, listed, remove=listed_before)
+    import_roster(actor, group.pk, listed, remove=listed_before, same=same)
 
 
-def _match(
-    students: list[Student], listed: Sequence[Listed], same: Mapping[int, UUID]
-) -> tuple[list[tuple[Student, Listed]], list[Listed], list[Student]]:
-    """By the facilitator's word, then by id, then by name where the ids do not disagree."""
+def _others(actor: Staff, members: Sequence[Student]) -> list[Student]:
+    return list(groups.students_of(actor).exclude(pk__in=[student.pk for student in members]))
+
+
+def _record_reading(actor: Staff, students: Collection[Student]) -> None:
+    """Sealed, since the same child on two of someone's lists may mean that they are a client."""
+    sealed = Group.Kind.THERAPY in groups.kinds_for(actor)
+    audit.record_visit(actor, Action.GROUP_READ, None, [s.pk for s in students], sealed=sealed)
+
+
+def _save(
+    actor: Staff, group: Group, listed: Sequence[Listed], found: Mapping[int, Student]
+) -> dict[int, Student]:
+    if not listed:
+        raise Invalid(_("There are no students in that."))
     groups.check_size(len(listed))
-    pairs, added = [], list(listed)
-    for is_match in (
-        lambda student, person: same.get(person.row) == student.pk,
-        lambda student, person: (
-            person.id and (person.id, person.name) == (student.external_id, student.name)
-        ),
-        lambda student, person: (
-            person.id and person.id == student.external_id and _alike(student, person)
-        ),
-        lambda student, person: (
-            student.name.casefold() == person.name.casefold()
-            and not (person.id and student.external_id)
-        ),
-    ):
-        for person in list(added):
-            if student := next((s for s in students if is_match(s, person)), None):  # type: ignore[no-untyped-call]
-                pairs.append((student, person))
-                students.remove(student)
-                added.remove(person)
-    return pairs, added, students
-
-
-def _alike(student: Student, person: Listed) -> bool:
-    """Two systems can give one id to different children, and a history must not change hands."""
-    return not set(student.name.casefold().split()).isdisjoint(person.name.casefold().split())
+    students, changed = {}, []
+    for person in listed:
+        new = Student(organisation_id=group.organisation_id)
+        student = students[person.row] = found.get(person.row, new)
+        before = (student.name, student.preferred_name, student.external_id, student.section)
+        preferred = person.preferred_name if student is new else _preferred(student, person)
+        student.external_id = person.id or student.external_id
+        student.section = "; ".join(person.sections)[:NAME_LIMIT] or student.section
+        if student is new:
+            student.name, student.preferred_name = person.name, preferred
+        elif before != (person.name, preferred, student.external_id, student.section):
+            groups.save_names(student, person.name, preferred)
+            changed.append(student.pk)
+    if changed:
+        audit.record_change(actor, group, changed)
+    members = set(group.students.all())
+    groups.admit(group, [student for student in students.values() if student not in members])
+    return students
 
 
 def _preferred(student: Student, person: Listed) -> str:
     """A name that the facilitator set outlives a roster that knows only the legal one."""
     was_default = f"{student.name} ".startswith(f"{student.preferred_name} ")
-    follows = person.chosen or (was_default and student.name != person.name)
+    with suppress(Invalid):
+        was_default |= read_name(student.name).preferred == student.preferred_name
+    outdated = was_default and student.name != person.name
+    follows = person.chosen or outdated or is_never_said(student.preferred_name)
     return person.preferred_name if follows else student.preferred_name
-
-
-def _section(person: Listed) -> str:
-    return "; ".join(person.sections)[:NAME_LIMIT]
-
-
-def _students(group: Group, listed: Sequence[Listed]) -> list[Student]:
-    """Someone in another of this facilitator's groups, by both id and name, stays one person."""
-    known = Student.objects.filter(
-        groups__facilitator=group.facilitator_id, external_id__in=[p.id for p in listed if p.id]
-    )
-    by_key = {(student.external_id, student.name): student for student in known}
-    return [
-        by_key.get((person.id, person.name))
-        or Student(
-            organisation_id=group.organisation_id,
-            name=person.name,
-            preferred_name=person.preferred_name,
-            external_id=person.id,
-            section=_section(person),
-        )
-        for person in listed
-    ]

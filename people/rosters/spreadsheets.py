@@ -1,13 +1,16 @@
 """Each sheet of a workbook. All three are read sparsely, so a stray far-off cell costs nothing."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from people.rosters.grid import COLUMNS, ROW_LIMIT, Grid, grid_of
+from people.rosters.grid import COLUMNS, ROW_LIMIT
 
-Sheets = Iterator[Grid]
+Rows = Iterator[tuple[int, Sequence[object]]]
+Sheets = dict[str, Callable[[], Rows]]  # by name, and read only when called
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -17,10 +20,12 @@ def xlsx(content: bytes) -> Sheets:
     import openpyxl  # here, because it is slow to load and seldom needed
 
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()
-        rows = enumerate(sheet.iter_rows(values_only=True), start=1)
-        yield grid_of((number, row) for number, row in rows if row)
+    return {sheet.title: partial(_xlsx_rows, sheet) for sheet in book.worksheets}
+
+
+def _xlsx_rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()
+    return (row for row in enumerate(sheet.iter_rows(values_only=True), start=1) if row[1])
 
 
 def xls(content: bytes) -> Sheets:
@@ -29,16 +34,23 @@ def xls(content: bytes) -> Sheets:
     book = xlrd.open_workbook(
         file_contents=content, ragged_rows=True, on_demand=True, logfile=io.StringIO()
     )
-    for sheet in book:
-        yield grid_of((index + 1, sheet.row_values(index)) for index in range(sheet.nrows))
+
+    def rows(name: str) -> Rows:
+        sheet = book.sheet_by_name(name)
+        return ((index + 1, sheet.row_values(index)) for index in range(sheet.nrows))
+
+    return {name: partial(rows, name) for name in book.sheet_names()}
 
 
 def ods(archive: ZipFile) -> Sheets:
-    for table in ElementTree.fromstring(archive.read("content.xml")).iter(f"{_TABLE}table"):
-        yield grid_of(_ods_rows(table))
+    tables = ElementTree.fromstring(archive.read("content.xml")).iter(f"{_TABLE}table")
+    return {
+        table.get(f"{_TABLE}name") or str(number): partial(_ods_rows, table)
+        for number, table in enumerate(tables, start=1)
+    }
 
 
-def _ods_rows(table: ElementTree.Element) -> Iterator[tuple[int, list[str]]]:
+def _ods_rows(table: ElementTree.Element) -> Rows:
     number = 1
     for row in table.iter(f"{_TABLE}table-row"):
         cells: list[str] = []

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.room import Room, check_page, press, sees
+from tests.browser.room import PHONE, Room, check_page, press, sees
 
 
 def lose_the_reply(route):
@@ -68,3 +68,36 @@ def test_a_list_that_is_changed_after_a_lost_reply_corrects_the_same_group(schoo
     students = school.call("GET", f"groups/{corrected['id']}/")["students"]
     assert (corrected["name"], other["name"]) == ("9B", "9C")
     assert [each["name"] for each in students] == ["Ana Sample", "Ben Sample", "Cy Sample"]
+
+
+def test_corrections_outlast_an_edit_of_the_list_and_are_saved(school, device):
+    page = Room.signed_in(school, device, "/groups/new/", PHONE)
+    text = "Mighty Owls\nAnna List\nRobert Diaz (Rae)\nMary Ann Ito (IEP)\nPage 1 of 1"
+    page.get_by_label("Group name").fill("9B")
+    page.get_by_label("Students").fill(text)
+    sees(page, "3 students")
+    page.get_by_role("checkbox", name="Mighty Owls").uncheck()
+    page.get_by_role("checkbox", name="Anna List").check()
+    page.get_by_label("What to call Mary Ann Ito").fill("Mary Ann")
+    press(page, "Call them “Rae”")
+    sees(page, "Left out by you")
+    check_page(page)
+    page.get_by_label("Students").fill(f"Novak, Milo\n{text}")
+    sees(page, "Row 2 · Left out by you")
+    press(page, "Save the group")
+    expect(page.locator(".tiles b")).to_have_text(["Anna", "Mary Ann", "Milo", "Rae"])
+
+
+def test_a_latecomer_who_is_listed_is_asked_about(school, device):
+    room = Room(school, device)
+    page, listed = room.facilitator(), room.call("GET", "participants/")
+    name = listed[0]["name"]
+    press(page, "People")
+    for answer, more in ((f"It’s {name}", 0), ("It’s another child", 1)):
+        page.get_by_label("Someone who isn’t on the list").fill(name)
+        page.get_by_role("button", name="Add", exact=True).click()
+        sees(page, "Is this the same child, or another?")
+        check_page(page)
+        press(page, answer)
+        expect(page.get_by_label("Someone who isn’t on the list")).to_have_value("")
+        assert len(room.call("GET", "participants/")) == len(listed) + more

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from people.models import Student
-from people.names import read_names, screen_names
 from people.refusals import Invalid
+from people.rosters import read_roster
+from people.rosters.typed import read_names
 
 
 def read(text):
@@ -30,19 +30,81 @@ def test_a_list_reads_the_same_however_it_was_typed(text):
     assert read(text) == [("José Díaz", "José"), ("Zoë Lee", "Zoë"), ("Sam Ito", "Sam")]
 
 
-@pytest.mark.parametrize("text", ["Robert (Rae) Diaz", 'Robert "Rae" Diaz', "Robert Diaz (Rae)"])
+@pytest.mark.parametrize("text", ["Robert (Rae) Diaz", 'Robert "Rae" Diaz', 'Diaz, Robert "Rae"'])
 def test_a_preferred_name_goes_in_brackets(text):
     assert read(text) == [("Robert Diaz", "Rae")]
 
 
 def test_a_suffix_is_not_a_first_name():
-    assert read("Sam Lee, Jr.") == [("Sam Lee Jr.", "Sam")]
+    assert read("Sam Lee, Jr.") == read("Lee, Sam, Jr.") == [("Sam Lee Jr.", "Sam")]
 
 
-@pytest.mark.parametrize("text", ["Ana, Ben", "Ana, Ben, Cy\nDee, Eli"])
-def test_a_doubtful_comma_is_named_not_guessed(text):
-    with pytest.raises(Invalid, match="one student or two"):
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("Ana Ito, Ben Lee", "“Ana Ito, Ben Lee” could be one student or more"),
+        ("Lee, Sam\nSmith, John, Paul\nIto, Ana", "“Smith, John, Paul” could be"),
+        ("Robert Diaz (Rae)", "If “Rae” is what to call them"),
+        ("Ana Ito\nPage 1 of 1", "“Page 1 of 1” doesn’t look like a student"),
+        ("Student's Name\nAna Ito", "“Student's Name” doesn’t look like"),
+        ("(IEP)", "isn’t a name"),
+    ],
+)
+def test_with_no_preview_a_doubtful_row_is_refused_by_its_own_name(text, sentence):
+    with pytest.raises(Invalid, match=sentence):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "full", "called", "guessed"),
+    [
+        ("Novak, Milo", "Milo Novak", "Milo", False),
+        ("Nguyễn, Thị Lan", "Thị Lan Nguyễn", "Lan", True),
+        ("Nguyen, Van Minh", "Van Minh Nguyen", "Minh", True),
+        ("Nguyễn Thị Lan", "Nguyễn Thị Lan", "Lan", True),
+        ("Thị Lan Nguyễn", "Thị Lan Nguyễn", "Lan", True),
+        ("Trần Minh Anh", "Trần Minh Anh", "Minh Anh", True),
+        ("Kevin Nguyen", "Kevin Nguyen", "Kevin", False),
+        ("Kim, Min Jun", "Min Jun Kim", "Min Jun", True),
+        ("Md. Rafi Sample", "Md. Rafi Sample", "Rafi", True),
+        ("Sample, J. Paul", "J. Paul Sample", "Paul", False),
+        ("Mary Ann Sample", "Mary Ann Sample", "Mary", True),
+        ("Anna van Dijk", "Anna van Dijk", "Anna", True),
+        ("Van Sample", "Van Sample", "Van", False),
+        ("DIAZ Ana", "DIAZ Ana", "Ana", True),
+        ("TJ Sample", "TJ Sample", "TJ", False),
+        ("Priya SEN", "Priya SEN", "Priya", False),
+        ("Ell New", "Ell New", "Ell", False),
+        ("Thomas (TJ) Sample", "Thomas Sample", "TJ", False),
+    ],
+)
+def test_what_to_call_someone_and_whether_it_is_a_guess(text, full, called, guessed):
+    (name,) = read_names(text)
+    (listed,) = read_roster(text).students
+    assert (name.full, name.preferred, name.guessed) == (full, called, guessed)
+    assert (listed.name, listed.preferred_name, listed.guessed) == (full, called, guessed)
+
+
+CODES = ["IEP", "ELL", "504", "7B", "she/her", "NEW", "EAL", "IEP/ELL"]
+REMARKS = ["new", "iep", "I.E.P.", "IEP, ELL", "Nut allergy", "Dyslexia", "Year 7", "EHC"]
+BRACKETED = ["Ana Diaz ({})", "Ana ({}) Diaz", "({}) Ana Diaz", "Diaz, Ana [{}]", "Ana Diaz - {}"]
+BRACKETED += ["Ana Diaz: {}"]
+BRACKETED += ["Diaz ({}), Ana", "Ana Diaz ({}", "First name\tLast name\nAna ({})\tDiaz"]
+BARE = ["Ana Diaz {}", "{} Ana Diaz", "Ana Diaz, {}", "Diaz, Ana {}", "Ana Diaz *{}*"]
+BARE += ["Name\tPreferred name\nAna Diaz\t{}"]
+
+
+@pytest.mark.parametrize(("shapes", "tags"), [(BRACKETED, CODES + REMARKS), (BARE, CODES)])
+def test_a_tag_is_never_part_of_any_name(shapes, tags):
+    for text in (shape.format(tag) for shape in shapes for tag in tags):
+        found = [(each.name, each.preferred_name) for each in read_roster(text).students]
+        assert found == [("Ana Diaz", "Ana")], text
+
+
+@pytest.mark.parametrize("remark", ["Rae", "Selective mutism"])
+def test_an_unknown_remark_after_a_name_is_offered_and_not_used(remark):
+    (person,) = read_roster(f"Robert Diaz ({remark})").students
+    assert (person.name, person.preferred_name, person.offer) == ("Robert Diaz", "Robert", remark)
 
 
 @given(st.text(' \t\n,;"()-1.abé\x00'))
@@ -52,12 +114,3 @@ def test_any_text_gives_names_or_a_sentence(text):
     except Invalid:
         return
     assert all(name.full.strip() and name.preferred.strip() for name in names)
-
-
-def test_screen_names_are_distinct_and_show_no_more_than_needed():
-    students = [
-        Student(name=name, preferred_name=name.split()[0])
-        for name in ("Ana Ito", "Sam Lee", "Sam Lee", "Sam Park")
-    ]
-    assert screen_names(students) == ["Ana", "Sam L.", "Sam L. 2", "Sam P."]
-    assert screen_names(students[:1], taken=["Ana"]) == ["Ana I."]

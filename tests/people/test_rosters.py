@@ -1,7 +1,13 @@
+import csv
 import io
+import json
+import random
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +15,8 @@ from hypothesis import strategies as st
 from people import groups
 from people.models import Student
 from people.refusals import Invalid
-from people.rosters import importing, read_roster
+from people.rosters import Corrections, importing, read_roster
+from people.rosters.preview import by_section
 from tests.cast import Lesson
 
 FILES = Path(__file__).with_name("files")
@@ -17,7 +24,7 @@ TWO = ["José Sample", "Zoë O'Example"]
 
 
 def names(source, **more):
-    return [person.name for person in read_roster(source, **more).students]
+    return [person.name for person in read_roster(source, Corrections(**more)).students]
 
 
 def zipped(**members):
@@ -71,17 +78,120 @@ def test_a_workbook_with_a_title_and_a_stray_far_cell(kind):
     )
 
 
-def test_a_oneroster_zip_gives_each_student_once_with_their_classes():
-    preview = read_roster(
-        zipped(
-            users="sourcedId,status,role,givenName,familyName,password\n"
-            "a,,student,José,Sample,x\nt,,teacher,Sample,Teacher,x,\nb,tobedeleted,student,Old,Sample,x",
-            classes="sourcedId,title\nc1,English\nc2,Maths",
-            enrollments="classSourcedId,userSourcedId,endDate\nc1,a,2001-01-01\nc1,a,2001-06-01\nc2,a,",
-        )
-    )
-    assert [(p.name, p.sections) for p in preview.students] == [(TWO[0], ["English", "Maths"])]
-    assert [row.text for row in preview.skipped] == ["Sample Teacher", "Old Sample"]
+GIVEN = ["José", "Zoë", "Ana", "Søren", "François", "Mary Ann", "Björn", "Iñaki", "Sam"]
+FAMILY = ["Sample", "O’Example", "Muñoz", "Müller", "de la Peña", "Page", "English", "Child"]
+TITLES = ["8B English Spring 2027", "Period 3 class list", "Teacher: Ms Sample", "Science 7"]
+FOOTERS = ["Printed 02/01/2027", "Page 1 of 1", "Total: 28", "28 students", "Confidential"]
+LAYOUTS = [
+    (["Student's Name"], ["{0} {1}"]),
+    (["Surname, Forename"], ["{1}, {0}"]),
+    (["Name of Student", "ID"], ["{1}, {0}", "{2}"]),
+    (["ID", "Pupil's Surname", "Forename(s)", "Notes"], ["{2}", "{1}", "{0}", 'a; b, "c"\nd']),
+    (None, ["{0}", "{1}", "Student", "{2}"]),
+    (None, ["{2}", "{1}, {0}"]),
+    (None, ["{0} {1}"]),
+]
+
+
+@pytest.mark.parametrize("seed", range(70))
+def test_any_list_however_saved_gives_its_students_and_accounts_for_every_row(seed):
+    chance = random.Random(seed)
+    headings, cells = LAYOUTS[seed % len(LAYOUTS)]
+    people = [
+        (given, chance.choice(FAMILY)) for given in chance.sample(GIVEN, chance.randint(2, 9))
+    ]
+    rows = [[title] for title in chance.sample(TITLES, chance.randint(0, 2))]
+    rows += [headings] if headings else []
+    rows += [[cell.format(*person, 1000 + n) for cell in cells] for n, person in enumerate(people)]
+    rows += [[footer] for footer in chance.sample(FOOTERS, chance.randint(0, 2))]
+    if chance.random() < 0.5:  # as a spreadsheet saves it
+        rows = [row + [""] * (len(cells) - len(row)) for row in rows]
+    wanted = [" ".join(person).replace("’", "'") for person in people]
+    for separator in ",;\t":
+        for encoding in ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"):
+            out, end = io.StringIO(), chance.choice(["\n", "\r\n", "\r"])
+            csv.writer(out, delimiter=separator, lineterminator=end).writerows(rows)
+            preview = read_roster(out.getvalue().encode(encoding))
+            assert [p.name for p in preview.students] == wanted, (encoding, out.getvalue())
+            seen = [each.row for each in (*preview.students, *preview.skipped)]
+            seen += [preview.heading_row] if preview.heading_row else []
+            assert sorted(seen) == list(range(1, len(rows) + 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana,Sample,Student\nBen,Sample,Student\nCy,Sample,Student",
+        "Ana Sample,Student,Class\nBen Sample,Student,Class\nCy Sample,Student,Group",
+        "Ana Sample,\nBen Sample,Student\nCy Sample,",
+        "Ana Sample\nBen Sample\nStudent\nCy Sample",
+        "Name,ID\nAna Sample,1\nName,ID\nBen Sample,2\nCy Sample,3",
+        'Name,ID\n"Ana Sample,1\nBen Sample,2\n"Cy Sample,3',
+    ],
+)
+def test_no_odd_cell_hides_the_students_around_it(text):
+    assert names(text) == ["Ana Sample", "Ben Sample", "Cy Sample"]
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("Lee, Sam\nSmith, John, Paul\nIto, Ana", 2),
+        ("Sam Lee\nAna Ito\nSmith, John, Paul", 3),
+        ("Name,ID\nSmith, John,7\nAna Ito,8\nSam Lee,9", 2),
+        ("Mighty Owls\n\nSam Lee\nAna Ito", 1),
+        ("Mighty Owls\nLee, Sam\nIto, Ana", 1),
+        ("Name,ID\nSam Lee,1\nAna Ito,2\nGo Owls,", 4),
+        ("Kid,Score\nSam Lee,9\nAna Ito,8", 1),
+    ],
+)
+def test_a_doubtful_row_is_marked_alone_and_can_be_left_out(text, row):
+    students = read_roster(text).students
+    assert (len(students), [person.row for person in students if person.doubt]) == (3, [row])
+    corrected = read_roster(text, Corrections(leave_out=[row]))
+    assert (len(corrected.students), [each.row for each in corrected.skipped]) == (2, [row])
+
+
+def test_the_heading_row_can_be_chosen_and_a_row_above_it_put_back():
+    text = "Ana Sample\nOur stars\nBen Sample"
+    assert names(text, heading_row=2) == ["Ben Sample"]
+    assert names(text, heading_row=2, keep=[1]) == ["Ana Sample", "Ben Sample"]
+    assert names("Ana Sample\nName\nBen Sample", heading_row=0) == ["Ana Sample", "Ben Sample"]
+    with pytest.raises(Invalid, match="Row 9 is empty"):
+        names(text, heading_row=9)
+
+
+def test_names_that_are_not_read_are_pointed_out():
+    assert "Column 3" in read_roster("Name,ID,Name,ID\nAna Ito,1,Sam Lee,2").warnings[0]
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for title, name in (("8A", "Ana Ito"), ("8B", "Sam Lee")):
+        book.create_sheet(title).append([name])
+    book.save(out)
+    assert "2 sheets. Only “8A”" in read_roster(out.getvalue()).warnings[0]
+    assert names(out.getvalue(), sheet="8B") == ["Sam Lee"]
+
+
+def test_everyone_is_in_a_section_and_is_one_person_in_all_of_theirs(teacher):
+    sel = "Social and Emotional Learning - Period 3"
+    text = f"Name,Section\nAna Ito,{sel}\nSam Lee,\nCy Sample,Art 1 and Art 2"
+    sections = by_section(read_roster(text).students)
+    made = importing.create_groups(teacher, "", "class", sections)
+    assert {group.name: list(map(str, group.students.all())) for group in made} == {
+        "Art 1": ["Cy"], "Art 2": ["Cy"], "No section": ["Sam"], sel: ["Ana"],
+    }  # fmt: skip
+    assert Student.objects.count() == 3
+    skipped = read_roster(text, Corrections(section=sel)).skipped
+    assert [each.reason for each in skipped] == ["No section", "In another section"]
+
+
+def test_the_command_takes_corrections_and_needs_no_models(tmp_path):
+    (file := tmp_path / "list.csv").write_text("Owls\nKid\nAnna List\nRobert Diaz\nGo Owls")
+    script = "import sys, aside.cli; aside.cli.main(); assert 'people.models' not in sys.modules"
+    words = ["--heading-row", "2", "--keep", "3", "--leave-out", "5", "--call", "4=Rae"]
+    printed = subprocess.check_output([sys.executable, "-c", script, "roster", file, *words])
+    preview = json.loads(printed)
+    assert [each["preferred_name"] for each in preview["students"]] == ["Anna", "Rae"]
+    assert [each["row"] for each in preview["skipped"]] == [1, 5]
 
 
 def test_a_gradebooks_other_rows_are_skipped_listed_and_can_be_kept():

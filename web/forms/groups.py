@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -23,10 +24,10 @@ class KeepApartForm(forms.Form):
     one = forms.ChoiceField(label=_("Keep"))
     other = forms.ChoiceField(label=_("Apart from"))
 
-    def __init__(self, data: Any, students: list[Student]) -> None:
+    def __init__(self, data: Any, students: list[Student], labels: dict[UUID, str]) -> None:
         super().__init__(data)
         for field in self.fields.values():
-            field.choices = [("", ""), *((s.pk, s.name) for s in students)]  # type: ignore[attr-defined]
+            field.choices = [("", ""), *((s.pk, labels[s.pk]) for s in students)]  # type: ignore[attr-defined]
 
 
 class KnownStudentForm(forms.Form):

@@ -8,6 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from people.models import Group, Staff, Student
+from people.namesakes import labels
 from sessions_app.models import Meeting
 from web.forms.fields import tick_field
 from web.forms.sessions import WhenForm
@@ -19,9 +20,9 @@ def _minutes(label: Any, **more: Any) -> forms.IntegerField:
 
 class _StudentsForm(WhenForm):
     def offer(self, students: list[Student], empty: Any = "") -> None:
-        self.students = students
+        self.students, self.labels = students, labels(students)
         for student in students:
-            field = self.fields[str(student.pk)] = _minutes(student.name, required=False)
+            field = self.fields[str(student.pk)] = _minutes(self.labels[student.pk], required=False)
             field.widget.attrs["placeholder"] = empty
 
     def minutes_of(self, student_id: UUID) -> forms.BoundField:

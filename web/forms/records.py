@@ -5,6 +5,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from people.models import Student
+from people.namesakes import labels
+from people.refusals import Match
 from records.goals import Applies
 from records.models import Client, Measure, Note
 from web.forms.fields import LinesField, date_field, tick_field
@@ -17,6 +19,9 @@ def _area(label: Any, rows: int = 3, required: bool = False, **more: Any) -> for
 
 class NewClientForm(forms.Form):
     name = forms.CharField(label=_("A new client, for one-to-one work"))
+    same = forms.UUIDField(required=False)
+    namesake = forms.BooleanField(required=False)
+    matches: list[Match] | None = None  # who the name may be, once it has been refused
 
 
 class ClientForm(forms.Form):
@@ -88,7 +93,7 @@ class FollowUpForm(forms.Form):
 
     def __init__(self, data: Any, students: list[Student]) -> None:
         super().__init__(data)
-        self.fields["student"].choices = [("", ""), *((s.pk, s.name) for s in students)]  # type: ignore[attr-defined]
+        self.fields["student"].choices = [("", ""), *labels(students).items()]  # type: ignore[attr-defined]
 
 
 class DaysForm(forms.Form):

@@ -1,6 +1,7 @@
 """The list of names as it is typed or uploaded, and the corrections made in its preview."""
 
 import hashlib
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -10,10 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from people.groups import kinds_for
 from people.models import Role, Staff
-from people.rosters import read_roster
+from people.rosters import Corrections, read_roster
 from people.rosters.grid import SIZE_LIMIT
-from people.rosters.importing import in_section
-from people.rosters.preview import Listed, Preview
+from people.rosters.preview import Listed, Preview, Skipped, by_section
 from people.text import as_number
 
 COLUMN_LABELS = {
@@ -34,7 +34,7 @@ class RosterForm(forms.Form):
         label=_("Students"),
         help_text=_(
             "Type one name per line, or paste from a spreadsheet. "
-            "Put a preferred name in brackets: Robert (Rae) Diaz."
+            "Put a preferred name in brackets after the first name: Robert (Rae) Diaz."
         ),
         widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
         required=False,
@@ -74,32 +74,67 @@ class RosterForm(forms.Form):
         sent = sorted(each for each in data.lists() if each[0] != "csrfmiddlewaretoken")
         return hashlib.sha256(ascii(sent).encode()).hexdigest()
 
-    def picked(self, name: str) -> list[str]:
-        data: Any = self.data
-        return list(data.getlist(name)) if self.previewed else []
+    def picked(self, name: str) -> str | None:
+        return self.data.get(name) if self.previewed else None
+
+    def by_row(self, kind: str) -> dict[int, str]:
+        """The page sends only what was changed, as "row-3", "call-3" or "same-3"."""
+        rows = {name: as_number(name.removeprefix(f"{kind}-")) for name in self.data}
+        return {row: self.data[name] for name, row in rows.items() if row and self.previewed}
+
+    @property
+    def each_section(self) -> bool:
+        return self.picked("section") == EACH_SECTION
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        ticks = self.by_row("row")
+        return Corrections(
+            sheet=self.picked("sheet") or "",
+            heading_row=as_number(self.picked("heading-row") or ""),
+            columns={
+                field: as_number(value)
+                for field in COLUMN_LABELS
+                if (value := self.picked(f"column-{field}")) is not None
+            },
+            section="" if self.each_section else self.picked("section") or "",
+            keep={row for row, ticked in ticks.items() if ticked == "true"},
+            leave_out={row for row, ticked in ticks.items() if ticked == "false"},
+            preferred_names=self.by_row("call"),
+        )
 
     @cached_property
     def preview(self) -> Preview:
-        columns = {
-            field: as_number(value)
-            for field in COLUMN_LABELS
-            for value in self.picked(f"column-{field}")
-        }
-        return read_roster(
-            self.source, columns, [as_number(row) or 0 for row in self.picked("keep")]
-        )
+        return read_roster(self.source, self.corrections)
 
     @property
-    def section(self) -> str:
-        offered = (*self.preview.sections, EACH_SECTION)
-        return next((section for section in self.picked("section") if section in offered), "")
+    def rows(self) -> tuple[list[Listed | Skipped], list[Listed | Skipped]]:
+        """Those that Aside takes for students, and the rest, whatever has been ticked since."""
+        taken: list[Listed | Skipped] = []
+        passed_over: list[Listed | Skipped] = []
+        entries: list[Listed | Skipped] = [*self.preview.students, *self.preview.skipped]
+        for entry in sorted(entries, key=lambda entry: entry.row):
+            if isinstance(entry, Listed):
+                is_taken = entry.row not in self.corrections.keep
+            else:
+                is_taken = entry.row in self.corrections.leave_out
+            (taken if is_taken else passed_over).append(entry)
+        return taken, passed_over
 
     @property
-    def listed(self) -> list[Listed]:
-        return in_section(self.preview, self.section.replace(EACH_SECTION, ""))
+    def same(self) -> dict[int, UUID | None]:
+        return {row: _as_id(value) for row, value in self.by_row("same").items()}
 
-    def students(self, name: str) -> list[UUID]:
-        return [forms.UUIDField().clean(value) for value in self.picked(name) if value]
+    @cached_property
+    def to_remove(self) -> set[UUID]:
+        data: Any = self.data
+        return set(filter(None, map(_as_id, data.getlist("remove") if self.previewed else [])))
+
+
+def _as_id(value: str) -> UUID | None:
+    with suppress(ValueError):
+        return UUID(value)
+    return None
 
 
 class NewGroupForm(RosterForm):
@@ -122,6 +157,5 @@ class NewGroupForm(RosterForm):
 
     @property
     def by_section(self) -> dict[str, list[Listed]]:
-        if self.section == EACH_SECTION:
-            return {section: in_section(self.preview, section) for section in self.preview.sections}
-        return {self.section: self.listed}
+        listed = self.preview.students
+        return (self.each_section and by_section(listed)) or {self.corrections.section: listed}

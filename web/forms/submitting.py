@@ -21,4 +21,5 @@ def submit(form: Form, operation: Callable[..., Result], *args: object) -> Resul
         return operation(*args, **form.cleaned_data)
     except Refused as refused:
         form.add_error(refused.field if refused.field in form.fields else None, refused.message)
+        form.matches = refused.matches  # type: ignore[attr-defined]
         return None

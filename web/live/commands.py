@@ -44,6 +44,7 @@ def perform(actor: Watcher, session_id: UUID, raw: str | bytes) -> Reply:
         reply.error = _("Aside couldn’t read that. Reload the page and try again.")
     except Refused as refused:
         reply.error, reply.code, reply.care = refused.message, refused.code, refused.care
+        reply.matches = refused.matches
     except PermissionDenied as denied:
         reply.error = str(denied)
     except Http404:

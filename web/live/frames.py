@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from debrief.skips import LineInView
 from people.models import Staff
+from people.refusals import Match
 from sessions_app.actors import Paired, Player, SharedScreen
 from sessions_app.clock import Reading
 from sessions_app.concerns.care import Care
@@ -27,6 +28,7 @@ class Reply(Struct, omit_defaults=True):
     id: str
     error: str | None = None
     code: str | None = None
+    matches: list[Match] | None = None  # who a name that was refused may be
     revision: int | None = None
     notice: str | None = None
     secret: str | None = None

@@ -31,6 +31,7 @@ def client_list(request: StaffRequest) -> HttpResponse:
     context = {
         "form": form,
         "days": _last_term(),
+        "labels": caseload.labels(request.user),
         "clients": [each for each in clients if not each.discharged_at],
         "discharged": [each for each in clients if each.discharged_at],
         "unsigned": list(notes.unsigned(request.user)),
@@ -49,6 +50,7 @@ def client(request: StaffRequest, client_id: UUID) -> HttpResponse:
     prefetch_related_objects([found], "goals__versions")
     context = {
         "client": found,
+        "label": caseload.labels(request.user)[found.student_id],
         "form": form,
         "days": _last_term(),
         "goals": [(c.goal, [*documents.goal_blocks(c)]) for c in progress.courses(found)],

@@ -44,6 +44,7 @@ def follow_up_list(request: StaffRequest) -> HttpResponse:
     kept = {form.follow_up for form in sent}
     context = {
         "boxes": [*sent, *(WordingForm(f) for f in follow_ups.still_open(actor) if f not in kept)],
+        "labels": follow_ups.labels(actor),
         "closed": page_of(request, follow_ups.already_closed(actor)),
     }
     return render(request, "records/follow_ups.html", context)

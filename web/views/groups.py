@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from people import groups
+from people import groups, namesakes
 from people.models import Group
 from records import meetings
 from sessions_app import archive
@@ -34,16 +34,19 @@ def group_list(request: StaffRequest) -> HttpResponse:
 def group(request: StaffRequest, group_id: UUID) -> HttpResponse:
     found = groups.read_group(request.user, group_id)
     students = list(found.students.all())
-    form = KeepApartForm(posted(request), students)
+    labels = namesakes.labels(students)
+    form = KeepApartForm(posted(request), students, labels)
     if submit(form, groups.keep_apart, request.user, group_id):
         return redirect(reverse("group", args=[group_id], fragment="apart"))
     rules = list(found.kept_apart.select_related("one", "other"))
+    elsewhere = list(groups.students_of(request.user).exclude(groups=found))
     context = {
         "group": found,
         "students": students,
         "form": form,
         "rules": rules,
-        "elsewhere": list(groups.students_of(request.user).exclude(groups=found)),
+        "labels": labels,
+        "elsewhere": groups.labels_of(request.user, elsewhere),
         "past": page_of(
             request, meetings.meetings_of(request.user).filter(group=found).reverse(), size=10
         ),
@@ -96,7 +99,9 @@ def student(request: StaffRequest, group_id: UUID, student_id: UUID) -> HttpResp
     form = StudentForm(posted(request), initial=model_to_dict(member))
     if submit(form, groups.rename_student, request.user, group_id, student_id):
         return redirect("group", group_id)
-    return render(request, "groups/student.html", {"group": found, "student": member, "form": form})
+    label = namesakes.labels(found.students.all())[member.pk]
+    context = {"group": found, "student": member, "label": label, "form": form}
+    return render(request, "groups/student.html", context)
 
 
 @require_POST

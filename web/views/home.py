@@ -42,6 +42,7 @@ def today(request: StaffRequest) -> HttpResponse:
         "notices": list(notices.recent(request.user)),
         "returned": list(submitting.returned_to(request.user)),
         "follow_ups": [*map(WordingForm, follow_ups.still_open(request.user))],
+        "labels": follow_ups.labels(request.user),
         "has_follow_ups": request.user.follow_ups.exists(),
         "unsigned": notes.unsigned(request.user).count(),
         "has_groups": Group.objects.visible_to(request.user).exists(),

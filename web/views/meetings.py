@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from people.groups import read_group
-from people.names import screen_names
+from people.namesakes import screen_names
 from records import documents, measures, meetings
 from records.models import Goal, Visit
 from records.tallies import Marks

@@ -1,7 +1,6 @@
 """The page stays put while its script posts the form, and swaps in the preview that comes back."""
 
 from collections.abc import Callable
-from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib import messages
@@ -14,6 +13,7 @@ from people import groups
 from people.models import Group
 from people.refusals import Refused
 from people.rosters import importing
+from people.rosters.matching import Same
 from people.rosters.preview import Listed
 from web.forms.rosters import COLUMN_LABELS, NewGroupForm, RosterForm
 from web.identity import StaffRequest
@@ -26,10 +26,10 @@ def new_group(request: StaffRequest) -> HttpResponse:
 
     def save() -> str:
         name, kind = form.cleaned_data["name"], form.cleaned_data["kind"]
-        first, *others = _make_or_correct(request, name, kind, form.by_section)
+        first, *others = _make_or_correct(request, name, kind, form.by_section, form.same)
         return reverse("groups") if others else reverse("group", args=[first.pk])
 
-    return _answer(request, form, save, lambda: None)
+    return _answer(request, form, save, None)
 
 
 def update(request: StaffRequest, group_id: UUID) -> HttpResponse:
@@ -39,15 +39,12 @@ def update(request: StaffRequest, group_id: UUID) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES)
 
     def save() -> str:
-        same = {p.row: student for p in form.listed for student in form.students(f"same-{p.row}")}
-        remove = form.students("remove")
-        importing.import_roster(request.user, group_id, form.listed, remove=remove, same=same)
+        listed, remove = form.preview.students, form.to_remove
+        importing.import_roster(request.user, group_id, listed, remove=remove, same=form.same)
         messages.success(request, _("The list is up to date."))
         return reverse("group", args=[group_id])
 
-    return _answer(
-        request, form, save, lambda: importing.compare(request.user, group_id, form.listed)
-    )
+    return _answer(request, form, save, group_id)
 
 
 def _page(request: StaffRequest, form: RosterForm, group: Group | None) -> HttpResponse:
@@ -64,7 +61,7 @@ def _save_once(request: StaffRequest, form: RosterForm, save: Callable[[], str])
 
 
 def _make_or_correct(
-    request: StaffRequest, name: str, kind: str, sections: dict[str, list[Listed]]
+    request: StaffRequest, name: str, kind: str, sections: dict[str, list[Listed]], same: Same
 ) -> list[Group]:
     """A page that has saved before never heard back, so its changed list is a correction."""
     visit, ids, students = request.session.get("new groups", ("", [], []))
@@ -72,9 +69,9 @@ def _make_or_correct(
     made = list(Group.objects.visible_to(request.user).filter(pk__in=ids)) if again else []
     if made:
         listed_before = [UUID(each) for each in students]
-        importing.correct_groups(request.user, made, name, kind, sections, listed_before)
+        importing.correct_groups(request.user, made, name, kind, sections, listed_before, same)
     else:
-        made = importing.create_groups(request.user, name, kind, sections)
+        made = importing.create_groups(request.user, name, kind, sections, same)
     request.session["new groups"] = (
         request.POST.get("visit"),
         [str(group.pk) for group in made],
@@ -84,7 +81,7 @@ def _make_or_correct(
 
 
 def _answer(
-    request: StaffRequest, form: RosterForm, save: Callable[[], str], compare: Callable[[], Any]
+    request: StaffRequest, form: RosterForm, save: Callable[[], str], group_id: UUID | None
 ) -> HttpResponse:
     problems = [message for errors in form.errors.values() for message in errors]
     context = {"form": form, "labels": COLUMN_LABELS, "preview": None, "changes": None}
@@ -92,7 +89,8 @@ def _answer(
     try:
         if form.source:
             context["preview"] = form.preview
-            context["changes"] = compare()
+            listed = form.preview.students
+            context["changes"] = importing.compare(request.user, group_id, listed, form.same)
             if "save" in request.POST and form.previewed and not problems:
                 saved = _save_once(request, form, save)
                 return HttpResponse(status=201, headers={"Location": saved})

@@ -4,6 +4,58 @@ const preview = document.getElementById("preview");
 const file = form.elements.file;
 const SETTLE_MS = 300;
 let asking, timeout;
+// What has been changed by hand, by its control's id. A long list has too many controls to send all.
+const fixes = new Map();
+let fixedOn; // the fingerprint of the list that they were made on
+
+const valueOf = (control) => (control.type === "checkbox" ? String(control.checked) : control.value);
+const kindOf = (id) => id.split("-")[0];
+
+function forget(...kinds) {
+  for (const id of fixes.keys()) if (kinds.includes(kindOf(id))) fixes.delete(id);
+}
+
+function remember(control) {
+  if (control.id === "sheet") fixes.clear();
+  if (control.id === "heading-row") forget("column", "section");
+  if (control.id === "column-section") forget("section");
+  const value = valueOf(control);
+  if (value === control.dataset.usual) fixes.delete(control.id);
+  else fixes.set(control.id, { value, who: control.dataset.who });
+}
+
+// Editing the list renumbers its rows, so each correction follows its student's name.
+function carryOver() {
+  const controls = [...preview.querySelectorAll("[data-fix]")];
+  const earlier = [...fixes];
+  fixes.clear();
+  for (const [id, fix] of earlier) {
+    const same = controls.filter((each) => fix.who && each.dataset.who === fix.who && kindOf(each.id) === kindOf(id));
+    if (same.length === 1 && fix.value !== same[0].dataset.usual) fixes.set(same[0].id, fix);
+  }
+  if (fixes.size) post();
+}
+
+function redraw(html) {
+  const { id: focused, selectionStart, selectionEnd } = document.activeElement;
+  const folds = [...preview.querySelectorAll("details[id]")];
+  preview.innerHTML = html;
+  const fingerprint = form.elements.previewed?.value;
+  if (fingerprint === fixedOn) {
+    for (const { id, open } of folds) document.getElementById(id)?.toggleAttribute("open", open);
+  } else if (fingerprint) {
+    fixedOn = fingerprint;
+    carryOver();
+  }
+  for (const [id, { value }] of fixes) {
+    const control = document.getElementById(id); // it may have been changed while this was on its way
+    if (control?.type === "checkbox") control.checked = value === "true";
+    else if (control?.type === "text") control.value = value;
+  }
+  const again = document.getElementById(focused);
+  again?.focus({ preventScroll: true });
+  if (again?.type === "text") again.setSelectionRange(selectionStart, selectionEnd);
+}
 
 // The preview stays, with its corrections and its Save button.
 function complain(sentence, again) {
@@ -20,6 +72,7 @@ function complain(sentence, again) {
 
 async function send(saving, signal) {
   const body = new FormData(form);
+  for (const [id, { value }] of fixes) body.set(id, value);
   if (saving) body.set("save", "");
   return fetch(location.pathname, { method: "POST", body, signal });
 }
@@ -55,10 +108,7 @@ async function post(saving) {
     }
     if (response.redirected || response.status === 403) return fail(form.dataset.signedOut);
     if (!response.ok) return fail(form.dataset.failed);
-    const html = await response.text();
-    const focused = document.activeElement.id;
-    preview.innerHTML = html;
-    document.getElementById(focused)?.focus();
+    redraw(await response.text());
   } catch (error) {
     if (error.name !== "AbortError") fail(form.dataset.failed);
   } finally {
@@ -67,10 +117,23 @@ async function post(saving) {
 }
 
 form.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-fix]")) remember(target);
   if (target.matches("[data-local], [name=name], [name=kind]")) return;
   if (target.name === "names") file.value = "";
   clearTimeout(timeout);
   timeout = setTimeout(post, SETTLE_MS);
+});
+preview.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-offer]")) return;
+  const box = document.getElementById(target.dataset.for);
+  box.value = target.dataset.offer;
+  remember(box);
+  box.focus();
+  post();
+});
+// Enter after correcting one name must not save a list that is only half checked.
+preview.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();

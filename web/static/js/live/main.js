@@ -3,6 +3,7 @@ import { showCare } from "./care.js";
 import { connect } from "./connection.js";
 import { commandAccepted } from "./controls.js";
 import { restoreDrafts } from "./drafts.js";
+import { askedWhich } from "./latecomer.js";
 import { drawRegions, resetMenus, revealNews } from "./regions.js";
 import { linesArrived, showUnsent, stageOf, talkAccepted, watchSafety } from "./safety.js";
 import { secretArrived } from "./secret.js";
@@ -50,6 +51,7 @@ connect({
     revealNews();
   },
   onReply(sent, reply) {
+    if (askedWhich(sent, reply)) return;
     if (sent.note.answer) answerReplied(sent, reply);
     else if (reply.error) resetMenus();
     else if (reply.secret) secretArrived(sent.command, reply.secret);
