@@ -189,7 +189,7 @@ def delete_expired() -> None:
 
 def _group_name(group: Group, named: bool) -> str:
     """As the report inside gives it, since a group may be named after a child."""
-    return group.name if named else unnaming.mask_for(unnaming.names_to_hide(group))(group.name)
+    return group.name if named else unnaming.mask_for(group)(group.name)
 
 
 def _filtered_to(actor: Staff, group: str = "", **_others: object) -> list[str]:

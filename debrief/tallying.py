@@ -9,6 +9,7 @@ from debrief import kinds
 from debrief.promises import Writer
 from debrief.views import Bar, PromptView
 from people.rounding import rounded
+from people.text import folded
 
 
 def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
@@ -16,9 +17,9 @@ def tallied(prompt: PromptView, answers: Sequence[Sequence[str]]) -> PromptView:
     if prompt.kind not in kinds.TALLIED:
         return prompt
     options = kinds.options(prompt.kind, prompt.choices)
-    spelled = {option.casefold(): option for option in options}
+    spelled = {folded(option): option for option in options}
     counts = Counter(dict(zip(options, prompt.hands, strict=False)))
-    counts.update(spelled.get(value.casefold(), "") for values in answers for value in values)
+    counts.update(spelled.get(folded(value), "") for values in answers for value in values)
     bars = [Bar(option, counts[option]) for option in options]
     if counts[""]:
         bars.append(Bar(_("Another word"), counts[""]))

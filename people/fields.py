@@ -26,4 +26,4 @@ class SpellingField(models.TextField[str, str]):
     """Follows a student's names whenever the row is inserted or saved whole."""
 
     def pre_save(self, student: Any, add: bool) -> str:
-        return spelling(student.name, student.preferred_name)
+        return spelling(student.name, " ".join([student.preferred_name, *student.earlier_names]))

@@ -48,3 +48,13 @@ def clean_name(text: str, limit: int, field: str = "name") -> str:
 def as_number(text: str, digits: int = 18) -> int | None:
     """None for anything but a whole number that a database can hold."""
     return int(text) if text.isdecimal() and len(text) <= digits else None
+
+
+def replace_all(text: str, phrase: str, instead: str) -> str:
+    """Wherever the text holds the phrase, once both are folded."""
+    letters = [" " if letter.isspace() else folded(letter) for letter in text]
+    places = [at for at, each in enumerate(letters) for _letter in each] + [len(text)]
+    pattern = " +".join(re.escape("".join(map(folded, word))) for word in phrase.split())
+    for match in reversed(list(re.finditer(pattern or "(?!)", "".join(letters)))):
+        text = text[: places[match.start()]] + instead + text[places[match.end()] :]
+    return text

@@ -11,39 +11,15 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from people import audit, groups, namesakes
-from people.masking import EVERYDAY, Finder
 from people.models import Action, Group, Role, Staff, Student
 from people.refusals import Invalid
 from people.rosters.typed import read_names
 from people.text import clean_text
 from records.models import Client
 from sessions_app.models import Session
-from sessions_app.naming import every_name
 from sessions_app.planning import mentioned_in
 
 NEEDS_LIMIT = 1_000
-
-
-class Peers(NamedTuple):
-    """Everyone who has shared a group with a client, and must not be named in their file."""
-
-    finder: Finder
-    namesakes: Finder  # also finds the names that they share with the client
-    own_name: str
-
-    def mask(self, text: str) -> str:
-        return self.finder.replace(text, _("a peer"))
-
-    def mask_goal(self, text: str) -> str:
-        """Many goals open with “Will”, and none with another child."""
-        first, space, rest = text.partition(" ")
-        return first + space + self.mask(rest) if first.lower() in EVERYDAY else self.mask(text)
-
-    def named_in(self, *texts: str) -> list[str]:
-        return self.finder.found_in("\n".join(texts))
-
-    def unclear_in(self, text: str) -> list[str]:
-        return self.namesakes.found_in(self.mask(text).replace(self.own_name, ""))
 
 
 class Reminder(NamedTuple):
@@ -143,13 +119,6 @@ def one_to_one(actor: Staff, client_id: UUID) -> Group:
     group = groups.new_group(actor, groups.one_to_one_name(actor, student), Group.Kind.THERAPY)
     groups.admit(group, [student])
     return group
-
-
-def peers_of(client: Client) -> Peers:
-    student = client.student
-    theirs = list(Group.objects.ever_with([student]).filter(kind=Group.Kind.THERAPY))
-    names = every_name(Student.objects.ever_in(theirs).exclude(pk=student.pk))
-    return Peers(Finder(names, but=every_name([student])), Finder(names), student.name)
 
 
 def reminders(actor: Staff, session: Session) -> list[Reminder]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 from uuid import UUID
 
 from django.db.models.functions import Coalesce
@@ -24,10 +25,12 @@ from debrief.reports.document import (
     Text,
 )
 from people import audit
+from people.masking.masks import GOAL
 from people.models import Action, Staff
-from records import drafting, measures, signed, visits
-from records.caseload import get_client, peers_of
-from records.drafting import Section
+from people.refusals import Refused
+from records import drafting, measures, peers, signed, visits
+from records.caseload import get_client
+from records.drafting import Draft, Section
 from records.graphing import graph
 from records.measures import Result
 from records.models import Measure, Note, Visit
@@ -50,11 +53,11 @@ class GoalProgress(Struct):
     points: list[Measured]
 
 
-def note_sections(note: Note) -> list[Section]:
+def note_sections(note: Note, draft: Draft | None = None) -> list[Section]:
     """The note, then its signature and addenda."""
     if note.signed_at:
         return signed.sections(note)
-    return [*drafting.sections(note), Section("", [_("Draft. Not signed.")])]
+    return [*(draft or drafting.draft_of(note)).sections, Section("", [_("Draft. Not signed.")])]
 
 
 def note_text(note: Note) -> str:
@@ -80,7 +83,8 @@ def note_document(note: Note) -> Document:
 def progress_document(actor: Staff, client_id: UUID, first: date, last: date) -> Document:
     client = get_client(actor, client_id, Action.CLIENT_EXPORT)
     held = _visits(actor, client_id, first, last)
-    mask, found = peers_of(client).mask_goal, courses(client, first, last)
+    checked, found = peers.mask_for(client), courses(client, first, last)
+    mask = partial(checked, scope=GOAL)
     attended, minutes = sum(bool(v.minutes) for v in held), sum(v.minutes for v in held)
     figures = [
         Figure(_("Sessions attended"), attended, str(attended), _("of %d held") % len(held)),
@@ -105,6 +109,9 @@ def progress_document(actor: Staff, client_id: UUID, first: date, last: date) ->
         )
         for course in found
     ]
+    if checked.waiting:
+        message = _("“%s” in a goal may name another student. Say whether it does first.")
+        raise Refused(message % checked.waiting[0].word, "names")
     kind, byline = _("Progress report"), f"{days} · {actor}, {actor.organisation}"
     return Document(
         kind, client.student.name, byline, actor.name, last, _footer(), blocks, [], data

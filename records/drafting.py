@@ -11,8 +11,8 @@ from debrief import kinds
 from debrief.asking import with_questions
 from debrief.kinds import Kind
 from debrief.models import Answer
-from records import measures
-from records.caseload import peers_of
+from people.masking.masks import GOAL, WRITTEN, Mask
+from records import measures, peers
 from records.models import Note, Visit
 from records.progress import goals_of, point_at
 
@@ -28,6 +28,14 @@ class Quoted(NamedTuple):
     next_step: bool
 
 
+class Draft(NamedTuple):
+    sections: list[Section]  # the first has no heading: it says who, when and for how long
+    quoted: list[Quoted]
+    typed: dict[str, str]
+    mask: Mask  # with every word in it that is for the therapist to decide
+
+
+TYPED = ("observed", "assessment", "plan")
 LAYOUTS = {
     Note.Format.DAP: {
         gettext_lazy("Data"): ("shared", "data", "answers", "observed"),
@@ -55,41 +63,41 @@ LAYOUTS = {
 }
 
 
-def sections(note: Note) -> list[Section]:
-    """As a draft stands. The first has no heading: it says who, when and for how long."""
-    visit = note.visit
-    (attendance, *data), quoted = facts(visit), quoted_answers(visit)
+def draft_of(note: Note) -> Draft:
+    visit, mask = note.visit, peers.mask_for(note.visit.client)
+    layout = LAYOUTS[Note.Format(note.format)]
+    (attendance, *data), quoted = facts(visit, mask), _quoted_answers(visit, mask)
     parts = {
-        "shared": [_summary(visit)],
+        "shared": [_summary(visit, mask)],
         "answers": [each.line for each in quoted if not each.next_step],
         "next_step": [each.line for each in quoted if each.next_step],
         "data": data,
-        "goals": _goals(visit),
+        "goals": _goals(note, mask),
     }
-    # These are left as typed: a name in them is put to the therapist before signing.
-    parts |= {"observed": [note.observed], "assessment": [note.assessment], "plan": [note.plan]}
-    return [
-        Section("", [_("Client: %s") % visit.client.student.name, attendance]),
-        *(
-            Section(str(heading), [line for name in names for line in parts[name] if line])
-            for heading, names in LAYOUTS[Note.Format(note.format)].items()
-        ),
+    mask.where = _("What you wrote")
+    typed = {name: mask.own_words(getattr(note, name)) for name in TYPED}
+    parts |= {name: [text] for name, text in typed.items()}
+    sections = [
+        Section(str(heading), [line for name in names for line in parts[name] if line])
+        for heading, names in layout.items()
     ]
+    about = Section("", [_("Client: %s") % visit.client.student.name, attendance])
+    return Draft([about, *sections], quoted, typed, mask)
 
 
 def facts_in(note: Note) -> list[str]:
     """The lines that Aside fills in from records that can be corrected."""
-    goals = _goals(note.visit) if note.format == Note.Format.GIRP else []
-    return [*facts(note.visit), _summary(note.visit), *goals]
+    mask = peers.mask_for(note.visit.client)
+    return [*facts(note.visit, mask), _summary(note.visit, mask), *_goals(note, mask)]
 
 
-def facts(visit: Visit) -> list[str]:
+def facts(visit: Visit, mask: Mask) -> list[str]:
     """Their attendance, and then a line for each goal."""
-    lines, mask = [_attendance(visit)], peers_of(visit.client).mask_goal
+    lines, mask.where = [_attendance(visit)], _("A goal")
     for goal in goals_of(visit.client):
         if point := point_at(goal, visit):
             found = measures.describe(goal.measure, point.terms, point.result)
-            lines.append(mask(f"{point.terms.label}: {found}."))
+            lines.append(mask.draft(f"{point.terms.label}: {found}.", GOAL))
     return lines
 
 
@@ -108,35 +116,40 @@ def _attendance(visit: Visit) -> str:
     }
 
 
-def _summary(visit: Visit) -> str:
-    return peers_of(visit.client).mask(visit.meeting.summary)
+def _summary(visit: Visit, mask: Mask) -> str:
+    mask.where = _("The paragraph about the group")
+    return mask.draft(visit.meeting.summary, WRITTEN)
 
 
-def _goals(visit: Visit) -> list[str]:
-    mask = peers_of(visit.client).mask_goal
-    points = (point_at(goal, visit) for goal in goals_of(visit.client))
-    return [f"{mask(p.terms.label)}: {mask(p.terms.wording)}" for p in points if p]
+def _goals(note: Note, mask: Mask) -> list[str]:
+    if note.format != Note.Format.GIRP:
+        return []
+    mask.where = _("A goal")
+    points = (point_at(goal, note.visit) for goal in goals_of(note.visit.client))
+    terms = (point.terms for point in points if point)
+    return [f"{mask.draft(each.label, GOAL)}: {mask.draft(each.wording, GOAL)}" for each in terms]
 
 
 def setting(size: int) -> str:
     return _("group of %d") % size if size > 1 else _("one-to-one")
 
 
-def quoted_answers(visit: Visit) -> list[Quoted]:
+def _quoted_answers(visit: Visit, mask: Mask) -> list[Quoted]:
     """Never an unnamed or hidden answer, nor a table's."""
     own = Answer.objects.attributed().filter(
         prompt__debrief__session__meetings=visit.meeting,
         participant__student=visit.client.student,
         saved_in=visit.meeting.number,
     )
-    found, mask = [], peers_of(visit.client).mask
+    found, mask.where = [], _("Their answer")
     for answer, question in with_questions(own.order_by("prompt", "scribed", "asked")):
         prompt = answer.prompt
         text = " ".join(kinds.as_text(prompt.kind, prompt.choices, answer.values).split())
+        text = mask.draft(text)
         if text and prompt.kind == Kind.TRY:
-            found.append(Quoted(answer.pk, mask(_("Chose to try: “%s”") % text), True))
+            found.append(Quoted(answer.pk, _("Chose to try: “%s”") % text, True))
         elif text:
             said = _("%s of 5.") % text if prompt.kind in kinds.SCALES else f"“{text}”"
-            line = f"{question} {said}{_(' (scribed)') if answer.scribed else ''}"
-            found.append(Quoted(answer.pk, mask(line), False))
+            line = f"{mask.draft(question)} {said}{_(' (scribed)') if answer.scribed else ''}"
+            found.append(Quoted(answer.pk, line, False))
     return found

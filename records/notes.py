@@ -1,25 +1,25 @@
 """Writing, signing and adding to a client's notes."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from people.masking.masks import Mask, Question
 from people.models import Action, Staff
 from people.refusals import Invalid, Refused
-from people.text import clean_text, printable
-from records import signed, visits
-from records.caseload import peers_of, record
+from people.text import clean_text, folded, printable
+from records import peers, signed, visits
+from records.caseload import record
+from records.drafting import TYPED, draft_of
 from records.models import Addendum, Note
 from records.models.note import NoteQuerySet
 from sessions_app.meetings import editing
 from sessions_app.models import Meeting
 
 TEXT_LIMIT = 10_000
-TYPED = ("observed", "assessment", "plan")
 
 
 def notes_of(actor: Staff) -> NoteQuerySet:
@@ -38,8 +38,10 @@ def get_note(actor: Staff, note_id: UUID, *, lock: bool = False) -> Note:
     return note
 
 
-def names_to_remove(note: Note) -> list[str]:
-    return peers_of(note.visit.client).named_in(*(getattr(note, field) for field in TYPED))
+def names_in_addendum(note: Note, text: str) -> list[Question]:
+    mask = peers.mask_for(note.visit.client)
+    mask.own_words(text)
+    return list(mask.questions.values())
 
 
 @transaction.atomic
@@ -73,16 +75,21 @@ def save_draft(
 
 
 @transaction.atomic
-def replace_names(actor: Staff, note_id: UUID) -> Note:
-    note = _draft(actor, note_id)
-    mask = peers_of(note.visit.client).mask
-    masked: dict[str, Any] = {field: mask(getattr(note, field)) for field in TYPED}
-    return save_draft(actor, note_id, **masked)
+def decide_names(
+    actor: Staff, note_id: UUID, answers: Mapping[str, bool], not_names: Collection[str] = ()
+) -> None:
+    """`not_names` are words that name no other student, wherever they are in this note."""
+    if answers or not_names:
+        _decide(draft_of(_draft(actor, note_id)).mask, answers, not_names)
+
+
+def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Note:
+    decide_names(actor, note_id, {}, not_names)  # which stands even if signing is refused
+    return _sign(actor, note_id)
 
 
 @transaction.atomic
-def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Note:
-    """`not_names` are words that were caught, and that the therapist says name no other member."""
+def _sign(actor: Staff, note_id: UUID) -> Note:
     note = _draft(actor, note_id)
     if note.visit.meeting.is_running:
         raise Refused(_("This session has been resumed. Sign once it has ended."), "running")
@@ -91,24 +98,32 @@ def sign(actor: Staff, note_id: UUID, *, not_names: Collection[str] = ()) -> Not
     editing.check_no_overlap(note.visit.meeting, [note.visit.client.student_id])
     if not note.assessment:
         raise Invalid(_("Write your assessment before you sign."), "assessment")
-    _refuse_names(set(names_to_remove(note)) - set(not_names))
-    if unclear := peers_of(note.visit.client).unclear_in(note.visit.meeting.summary):
-        message = _("“%s” could be more than one member. Write the full name in this paragraph.")
-        raise Refused(message % unclear[0], "names", "shared")
-    signed.seal(actor, note)
+    draft = draft_of(note)
+    _refuse_undecided(draft.mask)
+    signed.seal(actor, note, draft)
     record(actor, Action.NOTE_SIGN, note.visit.client, note.pk)
     return note
 
 
 def add_addendum(
-    actor: Staff, note_id: UUID, *, text: str, not_names: Collection[str] = ()
+    actor: Staff,
+    note_id: UUID,
+    *,
+    text: str,
+    answers: Mapping[str, bool] = {},
+    not_names: Collection[str] = (),
 ) -> Addendum:
     note, text = get_note(actor, note_id), clean_text(text, TEXT_LIMIT)
     if not note.signed_at:
         raise Refused(_("This note isn’t signed yet, so change the note itself."), "unsigned")
     if not text:
         raise Invalid(_("Write the correction."), "text")
-    _refuse_names(set(peers_of(note.visit.client).named_in(text)) - set(not_names))
+    mask = peers.mask_for(note.visit.client)
+    mask.own_words(text)
+    _decide(mask, answers, not_names)
+    _refuse_undecided(mask)
+    text = mask.own_words(text)
+    mask.vouch_for([text], signed.scope_of(note))
     record(actor, Action.NOTE_CHANGE, note.visit.client, note.pk)
     return signed.add_addendum(actor, note, text)
 
@@ -138,7 +153,13 @@ def _draft(actor: Staff, note_id: UUID) -> Note:
     return note
 
 
-def _refuse_names(names: Collection[str]) -> None:
-    if names:
-        message = _("This names another member: %s. Write “a peer” instead.")
-        raise Refused(message % ", ".join(sorted(names)), "names")
+def _decide(mask: Mask, answers: Mapping[str, bool], not_names: Collection[str]) -> None:
+    words = {folded(word) for word in not_names}
+    asked = mask.questions.values()
+    mask.decide({each.key: False for each in asked if folded(each.word) in words} | {**answers})
+
+
+def _refuse_undecided(mask: Mask) -> None:
+    if words := sorted({question.word for question in mask.waiting}):
+        message = _("This may name another student: %s. Say whether it does.")
+        raise Refused(message % ", ".join(words), "names")

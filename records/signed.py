@@ -14,7 +14,7 @@ from msgspec import Struct
 from debrief.models import Answer
 from people.models import Staff
 from records import drafting
-from records.drafting import Section
+from records.drafting import Draft, Section
 from records.models import Addendum, Note
 from sessions_app.models import Session
 
@@ -29,12 +29,20 @@ class Signature(Struct):
     day: date  # of the meeting
 
 
-def seal(actor: Staff, note: Note) -> None:
+def seal(actor: Staff, note: Note, draft: Draft) -> None:
     note.signed_at, note.signed_by = timezone.now(), actor
     note.signature = msgspec.to_builtins(_signature(actor, note, _byline(actor, note.signed_at)))
-    note.quotes = {str(each.answer): each.line for each in drafting.quoted_answers(note.visit)}
-    note.signed = msgspec.to_builtins(drafting.sections(note))
+    note.quotes = {str(each.answer): each.line for each in draft.quoted}
+    note.signed = msgspec.to_builtins(draft.sections)
+    note.observed, note.assessment, note.plan = draft.typed.values()
     note.save()
+    lines = (line for section in draft.sections for line in section.lines)
+    draft.mask.vouch_for(lines, scope_of(note))
+
+
+def scope_of(note: Note) -> str:
+    """Words in a signed note are decided for that note alone."""
+    return f"note {note.pk}"
 
 
 def signature_of(note: Note) -> Signature:

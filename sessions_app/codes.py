@@ -5,6 +5,7 @@ import re
 
 from django.utils.crypto import get_random_string
 
+from people.text import folded
 from sessions_app.models import Participant, Session
 
 ALPHABET = "CDFHJKMNPRTWX3479"
@@ -19,7 +20,7 @@ def new_code() -> str:
 
 
 def as_typed(text: str) -> str:
-    return re.sub(r"[^A-Z0-9]", "", text.upper())
+    return re.sub(r"[^A-Z0-9]", "", folded(text).upper())
 
 
 def spaced(code: str) -> str:

@@ -7,11 +7,10 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from people.masking import Finder
+from people.masking.finder import Finder
 from people.models import Staff
 from sessions_app import calendar
 from sessions_app.models import Session
-from sessions_app.naming import every_name
 
 PAST, FUTURE = timedelta(days=90), timedelta(days=730)
 
@@ -25,7 +24,7 @@ def set_feed(actor: Staff, on: bool) -> None:
 def outside_label(session: Session) -> str:
     """A group or a scenario may be named after a child, and a therapy group's name is private."""
     label = f"{session.group}: {session}"
-    if session.group.is_therapy or Finder(every_name(session.group.students.all())).found_in(label):
+    if session.group.is_therapy or Finder(session.group.everyone().names()).find(label):
         return _("Aside session")
     return label
 

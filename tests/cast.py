@@ -10,7 +10,7 @@ from django.utils import timezone
 from debrief.reading import read_debrief
 from people import groups
 from people.models import Organisation, Role, Staff
-from records import caseload, goals, notes, observing
+from records import caseload, goals, name_checks, notes, observing
 from records.oversight import erasing, requesting
 from sessions_app import joining, playing, scheduling, seating, stages, tabling
 from sessions_app.log import drafting, store
@@ -231,3 +231,13 @@ def erase(admin, name):
     request = requesting.open_request(admin, "erasure", **asked)
     requesting.confirm(admin, request.pk, students=request.matches.values("student"))
     erasing.erase(admin, request.pk)
+
+
+def names_asked(staff, **about):
+    checks = name_checks.checks_for(staff, name_checks.About(**about))
+    return [question for check in checks for question in check.questions]
+
+
+def answer_names(staff, is_name, **about):
+    answers = {question.key: is_name(question) for question in names_asked(staff, **about)}
+    name_checks.decide(staff, name_checks.About(**about), answers)

@@ -15,6 +15,7 @@ from api.files import FILE, FileView
 from api.parsing import queried, validated
 from debrief.downloading import attachment
 from records import documents, files, notes
+from records.drafting import TYPED
 from records.models import Note
 
 
@@ -32,7 +33,7 @@ class WholeNoteSerializer(NoteSerializer):
     text = serializers.SerializerMethodField(help_text="The whole note, with any addenda.")
 
     class Meta(NoteSerializer.Meta):
-        fields = [*NoteSerializer.Meta.fields, "shared", *notes.TYPED, "text"]
+        fields = [*NoteSerializer.Meta.fields, "shared", *TYPED, "text"]
 
     def get_text(self, note: Note) -> str:
         return documents.note_text(note)
@@ -95,7 +96,7 @@ class NoteDetail(NoteView):
 class Sign(NoteView):
     @extend_schema(request=SigningSerializer)
     def post(self, request: Request, note_id: UUID) -> Response:
-        """Lock the note. Another member's name in it is refused."""
+        """Lock the note. It is refused while a word in it may name another student."""
         notes.sign(staff(request), note_id, **validated(SigningSerializer, request))
         return self.current(note_id)
 

@@ -16,16 +16,25 @@ from api.files import FILE, FileView
 from api.parsing import validated
 from debrief.downloading import attachment
 from records.models import Disclosure, RecordsRequest
-from records.oversight import erasing, releasing, requesting
+from records.oversight import erasing, possible_mentions, releasing, requesting
 
 
 class RecordsRequestSerializer(serializers.ModelSerializer[RecordsRequest]):
+    waiting_for = serializers.SerializerMethodField(
+        help_text="Who has yet to decide whether words name the erased student, and how many."
+    )
+
     class Meta:
         model = RecordsRequest
         fields = [
             "id", "kind", "name", "requester", "reason", "due_on", "opened_by", "opened_at",
-            "closed_at", "is_open", "holding",
+            "closed_at", "is_open", "holding", "waiting_for",
         ]  # fmt: skip
+
+    def get_waiting_for(self, request: RecordsRequest) -> dict[str, int]:
+        return (
+            possible_mentions.readers_of(request) if getattr(request, "unfinished", False) else {}
+        )
 
 
 class ChildSerializer(serializers.Serializer[Any]):
@@ -78,22 +87,27 @@ class DisclosureSerializer(serializers.ModelSerializer[Disclosure]):
 
 
 class MentionSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField()
-    where = serializers.CharField()
+    key = serializers.CharField(source="question.key")
+    where = serializers.CharField(source="question.where")
     text = serializers.CharField()
-    sure = serializers.BooleanField(help_text="Nobody else in the group has that name.")
+    word = serializers.CharField(source="question.word")
+    sure = serializers.BooleanField(source="question.certain", help_text="It is certainly them.")
 
 
 class ErasurePlanSerializer(serializers.Serializer[Any]):
     counts = serializers.DictField(child=serializers.IntegerField())
     mentions = MentionSerializer(many=True)
-    private_mentions = serializers.IntegerField()
+    private_mentions = serializers.IntegerField(help_text="Certain ones that you may not read.")
+    waiting = serializers.IntegerField(help_text="Possible ones that other staff will decide.")
     held = serializers.BooleanField()
 
 
 class ErasureSerializer(serializers.Serializer[Any]):
     mentions = serializers.ListField(
         child=serializers.CharField(), default=None, help_text="By default, the sure ones."
+    )
+    not_names = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="Any in neither list waits."
     )
 
 

@@ -93,7 +93,7 @@ def build_group_report(
     meetings = list(
         met_between(actor, group_id, first, last).prefetch_related("attendance", "session")
     )
-    students, mask = unnaming.everyone_in(group), unnaming.mask_for(unnaming.names_to_hide(group))
+    students, mask = unnaming.everyone_in(group), unnaming.mask_for(group)
     names = (
         screen_names(students, [])
         if named

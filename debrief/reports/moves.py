@@ -21,11 +21,11 @@ COLUMNS = "session,group,scenario,table,line,time,move,voice,entered_by,text,tex
 def write_moves(actor: Staff, sessions: Iterable[Session], out: IO[bytes], *, named: bool) -> None:
     out.write(COLUMNS.encode(ENCODING))
     for session in sessions:
-        mask: unnaming.Mask = str
+        mask: unnaming.Change = str
         if named:
             names = dict(session.participants.values_list("pk", "name"))
         else:
-            mask = unnaming.mask_for(unnaming.names_to_hide(session.group))
+            mask = cache(unnaming.mask_for(session.group))
             names = {pk: _("Student %d") % n for pk, n in unnaming.numbers_in(session).items()}
         about = str(session.pk), inert(mask(session.group.name)), inert(mask(session.title))
         for table in session.tables.all():

@@ -40,8 +40,8 @@ def report_for(actor: Actor, session_id: UUID, *, named: bool = True) -> Report:
     if named:
         return report
     session = get_session(actor, session_id)
-    names = unnaming.names_to_hide(session.group)
-    return unnaming.without_names(report, unnaming.numbers_in(session), names)
+    mask = unnaming.mask_for(session.group)
+    return unnaming.without_names(report, unnaming.numbers_in(session), mask)
 
 
 def session_document(report: Report) -> Document:

@@ -15,34 +15,47 @@ from debrief.reports import unnaming
 from debrief.reports.building import Person, Report, build_report
 from debrief.reports.document import Block, Document, Heading, NewPage, Text
 from debrief.reports.session import shortened
+from people.masking.finder import Finder
+from people.masking.masks import Mask
 from people.models import Staff
 from sessions_app.access import get_session
 from sessions_app.content.personalising import texts_of
 from sessions_app.log import authors
 from sessions_app.models import Participant, Session
-from sessions_app.naming import every_name
 
 MOST_LINES, MOST_ANSWERS, QUESTION_CHARACTERS, ANSWER_CHARACTERS = 2, 4, 240, 320
 
 
 def take_home_document(actor: Staff, session_id: UUID) -> Document:
+    return take_home(actor, session_id)[0]
+
+
+def take_home(actor: Staff, session_id: UUID) -> tuple[Document, list[Mask]]:
+    """With each sheet's mask, which lists the words that may be a classmate's name."""
     report, session = build_report(actor, session_id), get_session(actor, session_id)
-    names, own_lines = every_name(unnaming.everyone_in(session.group)), _own_lines(session, report)
+    group, own_lines = session.group, _own_lines(session, report)
+    everyone = unnaming.everyone_in(group)
     listed = session.participants.select_related("student", "table").prefetch_related("seats")
     participants = {each.pk: each for each in listed}
     contact = session.group.organisation.help_contact or _("Ask your facilitator.")
     answers = Answer.objects.attributed().filter(participant__session=session)
     questions = {answer.pk: question for answer, question in with_questions(answers)}
     blocks: list[Block] = []
+    masks = []
     for person in report.people:
         if person.present:
             row = participants[person.participant]
-            mask = unnaming.mask_for(names, but=every_name([row.student]))
+            others = (each.every_name for each in everyone if each != row.student)
+            finder = Finder(others, but=[row.student.every_name])
+            mask = Mask(
+                finder, group.facilitator_id, therapy=group.is_therapy, about=row.student_id
+            )
+            masks.append(mask)
             blocks += [NewPage(), Heading(person.name)]
             blocks += _story(session, report, row, own_lines[row.pk], mask)
             blocks += _debrief(report, person, questions, mask)
             blocks.append(Text(f"{_('Need to talk to someone?')} {contact}", "quiet"))
-    return Document(
+    document = Document(
         kind=_("Take-home sheets"),
         title="",
         byline="",
@@ -53,6 +66,7 @@ def take_home_document(actor: Staff, session_id: UUID) -> Document:
         sheets=[],
         data=None,
     )
+    return document, masks
 
 
 def _own_lines(session: Session, report: Report) -> dict[int, list[Quote]]:
@@ -72,7 +86,7 @@ def _own_lines(session: Session, report: Report) -> dict[int, list[Quote]]:
 
 
 def _story(
-    session: Session, report: Report, person: Participant, own: list[Quote], mask: unnaming.Mask
+    session: Session, report: Report, person: Participant, own: list[Quote], mask: Mask
 ) -> Iterator[Block]:
     # The lesson's names for the parts, since a classmate may have typed the table's.
     names, written = session.lesson.names, texts_of(session.lesson.scenario)
@@ -97,7 +111,7 @@ def _story(
 
 
 def _debrief(
-    report: Report, person: Person, questions: dict[UUID, str], mask: unnaming.Mask
+    report: Report, person: Person, questions: dict[UUID, str], mask: Mask
 ) -> Iterator[Block]:
     own = [
         (prompt.kind, questions[answer.id], mask(answer.text))

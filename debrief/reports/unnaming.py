@@ -1,7 +1,7 @@
 """Takes students' names out of a report. That is not anonymous: a story can point to a child."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -12,14 +12,14 @@ from msgspec.structs import asdict, replace
 from debrief.moments.shapes import Quote
 from debrief.reports.building import Report
 from debrief.views import AnswerView, PromptView
-from people.masking import EVERYDAY, Finder
+from people.masking.finder import Finder
+from people.masking.masks import Mask
 from people.models import Group, Student
 from sessions_app.log.history import LogLine
 from sessions_app.models import Session
-from sessions_app.naming import every_name
 
 Shape = TypeVar("Shape")
-Mask = Callable[[str], str]
+Change = Callable[[str], str]
 # Aside's own codes, and the names of staff and schools.
 _CODES = {"kind", "move", "seat", "role", "skill", "moment", "key", "asked"}
 _LEFT_ALONE = {*_CODES, "organisation", "facilitator"}
@@ -36,18 +36,14 @@ def numbers_in(session: Session) -> dict[int, int]:
     return {pk: order[student] for pk, student in session.participants.values_list("pk", "student")}
 
 
-def names_to_hide(group: Group) -> set[str]:
-    """In therapy, the whole caseload's: a client may be spoken of in another group."""
+def mask_for(group: Group) -> Mask:
+    """In therapy it hides the whole caseload, since a client may be spoken of in another group."""
     therapy = Group.objects.filter(facilitator=group.facilitator_id, kind=Group.Kind.THERAPY)
-    groups = therapy if group.is_therapy else [group]
-    return every_name({student for each in groups for student in everyone_in(each)})
+    near = Student.objects.ever_in(therapy if group.is_therapy else [group])
+    return Mask(Finder(near.names()), group.facilitator_id, therapy=group.is_therapy)
 
 
-def mask_for(names: Iterable[str], but: Iterable[str] = ()) -> Mask:
-    return cache(partial(Finder(names, but=but).replace, instead=_("[name]")))
-
-
-def masked(value: Shape, typed: Mask, worded: Mask) -> Shape:
+def masked(value: Shape, typed: Change, worded: Change) -> Shape:
     """Aside's own wording is masked too, since a character may have been named after a student."""
     result: Any = value
     if isinstance(value, Struct):
@@ -67,9 +63,9 @@ def masked(value: Shape, typed: Mask, worded: Mask) -> Shape:
     return result  # type: ignore[no-any-return]
 
 
-def without_names(report: Report, numbers: Mapping[int, int], names: Collection[str]) -> Report:
-    typed, parts = mask_for(names), " ".join(person.roles for person in report.people).lower()
-    worded = mask_for(names, but=EVERYDAY - set(re.findall(r"\w+", parts)))
+def without_names(report: Report, numbers: Mapping[int, int], mask: Mask) -> Report:
+    parts = set(re.findall(r"\w+", " ".join(person.roles for person in report.people)))
+    typed, worded = cache(mask), cache(partial(mask.wording, parts=parts))
     report = replace(masked(report, typed, worded), group=typed(report.group))
 
     def known_as(participant: int) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def submit(actor: Staff, session_id: UUID, *, note: str = "") -> Revision:
         raise Refused(_("A rehearsal counts in no records, so it isn’t reviewed."), "rehearsal")
     note, document = clean_text(note, NOTE_LIMIT, "note"), _as_reviewed(session)
     if session.group.is_therapy:
-        note = unnaming.mask_for(unnaming.names_to_hide(session.group))(note)
+        note = unnaming.mask_for(session.group)(note)
     with transaction.atomic():
         if not _claim(session):
             raise Refused(_("The session changed just then. Submit it again."), "stale")

@@ -82,6 +82,7 @@ class Action(models.TextChoices):
     RELEASE = "packet.release", _("Released a packet")
     PACKET_EXPORT = "packet.export", _("Downloaded a released packet")
     ERASE = "student.erase", _("Erased a student")
+    NAMES_DECIDE = "names.decide", _("Decided whether words are names")
     POLICY = "retention.change", _("Set the retention policy")
     EXPIRE = "retention.run", _("Deleted records past their retention")
     AUDIT_READ = "audit.read", _("Searched the audit trail")

@@ -30,6 +30,11 @@ class StudentQuerySet(models.QuerySet["Student"]):
     def ever_in(self, groups: Iterable["Group"]) -> Self:
         return self.filter(_tied(Student, _TIES.keys(), groups))
 
+    def names(self) -> list[tuple[str, ...]]:
+        """Each one's `every_name`."""
+        rows = self.order_by().values_list("name", "preferred_name", "earlier_names")
+        return [(name, preferred, *earlier) for name, preferred, earlier in rows]
+
 
 class Student(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -38,6 +43,7 @@ class Student(models.Model):
     )
     name = models.CharField(max_length=NAME_LIMIT)
     preferred_name = models.CharField(max_length=NAME_LIMIT)
+    earlier_names = models.JSONField(default=list, editable=False)  # which old text may still hold
     external_id = models.CharField(max_length=NAME_LIMIT, blank=True, db_index=True)
     spelling = SpellingField(default="", editable=False)
     section = models.CharField(max_length=NAME_LIMIT, blank=True)
@@ -50,6 +56,19 @@ class Student(models.Model):
 
     def __str__(self) -> str:
         return self.preferred_name
+
+    def save(self, **how: Any) -> None:
+        if not self._state.adding:
+            had = (name for names in Student.objects.filter(pk=self.pk).names() for name in names)
+            now = (self.name, self.preferred_name)
+            self.earlier_names = [name for name in dict.fromkeys(had) if name not in now]
+            if how.get("update_fields"):
+                how["update_fields"] = {*how["update_fields"], "earlier_names", "spelling"}
+        super().save(**how)
+
+    @property
+    def every_name(self) -> tuple[str, ...]:
+        return (self.name, self.preferred_name, *self.earlier_names)
 
 
 class GroupQuerySet(models.QuerySet["Group"]):
@@ -103,7 +122,7 @@ class Group(models.Model):
         rows = (self.memberships.filter(joined), since_gone)
         return {student for each in rows for student in each.values_list("student", flat=True)}
 
-    def everyone(self) -> models.QuerySet[Student]:
+    def everyone(self) -> StudentQuerySet:
         """Its students, and those who have left."""
         return Student.objects.ever_in([self])
 

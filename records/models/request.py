@@ -1,15 +1,27 @@
 import uuid
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Any, Self
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from people.models import Organisation, Staff, Student
+from people.models.group import StudentQuerySet
 
 EMERGENCY_LASTS = timedelta(hours=1)
+
+
+class RequestQuerySet(models.QuerySet["RecordsRequest"]):
+    def about(self, students: Collection[Student]) -> Self:
+        """Those that were never settled too, unless they turned out to be about someone else."""
+        others = Match.objects.filter(included=True).exclude(student__in=students)
+        unsettled = Q(included=None) & ~Q(request__in=others.values("request"))
+        theirs = Match.objects.filter(Q(included=True) | unsettled, student__in=students)
+        return self.filter(pk__in=list(theirs.values_list("request", flat=True)))
 
 
 class RecordsRequest(models.Model):
@@ -35,6 +47,8 @@ class RecordsRequest(models.Model):
     left_out = models.JSONField(default=list, blank=True)  # the keys of parts of the packet
     previewed = models.CharField(max_length=100, blank=True)  # who, and a digest of what they saw
 
+    objects = RequestQuerySet.as_manager()
+
     class Meta:
         ordering = ["-opened_at", "id"]
 
@@ -47,7 +61,7 @@ class RecordsRequest(models.Model):
         return not (self.closed_at or (self.kind == self.Kind.EMERGENCY and lapsed))
 
     @property
-    def students(self) -> models.QuerySet[Student]:
+    def students(self) -> StudentQuerySet:
         return Student.objects.filter(matches__request=self, matches__included=True)
 
 

@@ -1,9 +1,11 @@
 """Takes words out of sessions for good. Events hold none, so every game still replays."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,11 +15,13 @@ from debrief.review import submitting
 from games.contract import SEAT_NAME
 from people.models import Organisation
 from records import signed
+from records.oversight import scrubbing
 from sessions_app import fanout, moderating
 from sessions_app.actors import SYSTEM
 from sessions_app.log import authors, store
+from sessions_app.log.controls import SeatsChanged
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Entry, Session
+from sessions_app.models import Entry, LessonCopy, Session
 
 
 def erase_lines(entries: Iterable[Entry]) -> None:
@@ -39,10 +43,25 @@ def erase_all_words(session: Session) -> None:
     fanout.announce(session.pk)
 
 
-def reread(session: Session) -> None:
-    """Has every process read the session's tables afresh."""
-    for ref in store.tables_of(session):
-        moderating.conceal(SYSTEM, ref, [], erased=True)
+@contextmanager
+def rewriting(organisation: Organisation, session_ids: Collection[UUID]) -> Iterator[None]:
+    """A transaction in which these sessions' words change, after which no copy has the old ones."""
+    touched = Session.objects.filter(pk__in=session_ids)
+    touched.exclude(revisions=None).mark_changed()  # by a rename, say
+    bring_reviews_up_to_date(session_ids)
+    with transaction.atomic():
+        # Sessions first, as every other change locks them.
+        sessions = list(touched.select_for_update().order_by("pk"))
+        yield
+        for session in sessions:
+            Debrief.objects.filter(session=session).update(projected=None)
+            store.append_to_all(session, SYSTEM, SeatsChanged())
+            for ref in store.tables_of(session):  # so that every process reads it afresh
+                moderating.conceal(SYSTEM, ref, [], erased=True)
+        LessonCopy.objects.filter(pk__in=[s.copy_id for s in sessions], sessions=None).delete()
+        override_reviews(session_ids)
+        withdraw_exports(organisation)
+        scrubbing.ask()
 
 
 def bring_reviews_up_to_date(session_ids: Collection[UUID]) -> None:

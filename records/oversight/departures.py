@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 
 from debrief import withdrawing
 from people import audit, notices, staffing
-from people.models import Action, Group, Notice, Staff
+from people.models import Action, Group, NameDecision, Notice, Staff
 from people.models.group import ROLE_FOR
 from people.refusals import Invalid
 from records import caseload, visits
+from records.models import PossibleMention
+from records.oversight import possible_mentions
 from sessions_app.actors import SYSTEM
 from sessions_app.log import store
 from sessions_app.log.controls import SeatsChanged
@@ -86,6 +88,10 @@ def transfer(actor: Staff, staff_id: int, *, to: int, kinds: Collection[str], re
     unread_since = Coalesce("unread_since", Value(timezone.now()))
     raised.filter(closed_at=None).update(handled=False, unread_since=unread_since)
     groups.update(facilitator=taker)
+    decisions = giver.name_decisions.values_list("key", "is_name")
+    copies = (NameDecision(keeper=taker, key=key, is_name=each) for key, each in decisions)
+    NameDecision.objects.bulk_create(copies, ignore_conflicts=True)
+    possible_mentions.bring_up_to_date(PossibleMention.objects.filter(reader=giver))
     _disconnect(sessions)
     withdrawing.withdraw(giver.exports.all())
 

@@ -1,16 +1,18 @@
 """Erases one student. Only a hold stands in its way."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from debrief.models import Answer, Debrief
-from people.models import Action, Notice, Staff, Student
+from debrief.models import Answer
+from people import audit
+from people.models import Action, Group, Notice, Organisation, Staff, Student
 from people.refusals import Refused
 from records import visits
 from records.models import (
@@ -23,14 +25,12 @@ from records.models import (
     RecordsRequest,
     Visit,
 )
-from records.oversight import clearing, finding, requesting, scrubbing
-from records.oversight.mentions import Mention, find_mentions
+from records.oversight import clearing, finding, possible_mentions, requesting
+from records.oversight.mentions import Mention, Place, Search
 from records.oversight.requesting import Kind
 from records.safeguarding import erasure
-from sessions_app.actors import SYSTEM
-from sessions_app.log import authors, store
-from sessions_app.log.controls import SeatsChanged
-from sessions_app.models import Attendance, LessonCopy, Meeting, Participant, Session
+from sessions_app.log import authors
+from sessions_app.models import Attendance, Meeting, Participant
 
 # Every relation that leads back to a student, and how an erasure deals with it.
 # A test fails when the models have one that is not here.
@@ -64,16 +64,20 @@ RELATIONS = {
 }
 
 
+erased = Signal()  # inside the transaction, with the `organisation` and the `student_ids`
+
+
 class Plan(NamedTuple):
     counts: dict[str, int]
     mentions: list[Mention]  # those that an admin may read
-    private_mentions: int
+    private_mentions: int  # the others that are certain
+    waiting: int  # and those that will be left for staff to decide
     held: bool
 
 
 def plan(actor: Staff, request_id: UUID) -> Plan:
     request = requesting.get_settled(actor, request_id, Kind.ERASURE)
-    students = _caught_up(request)
+    students = _caught_up(request.students)
     listed = Participant.objects.filter(student__in=students)
     # Not unnamed answers or concerns, where even a count would tell too much.
     named = Answer.objects.attributed().filter(participant__in=listed)
@@ -92,59 +96,100 @@ def plan(actor: Staff, request_id: UUID) -> Plan:
         _("Notes"): Note.objects.filter(visit__client__student__in=students).count(),
         _("Follow-ups"): FollowUp.objects.filter(student__in=students).count(),
     }
-    found = find_mentions(students)
-    shown = [mention for mention in found if not mention.private]
+    found = Search(request.organisation, students).mentions()
+    private = [_goes_unasked(mention) for mention in found if not mention.shown]
     requesting.record(actor, Action.PACKET_READ, request)
-    return Plan(counts, shown, len(found) - len(shown), _is_held(students))
+    shown = [mention for mention in found if mention.shown]
+    return Plan(counts, shown, private.count(True), private.count(False), _is_held(students))
 
 
 def erase(
-    actor: Staff, request_id: UUID, *, mentions: Collection[str] | None = None
+    actor: Staff,
+    request_id: UUID,
+    *,
+    mentions: Collection[str] | None = None,
+    not_names: Collection[str] = (),
 ) -> RecordsRequest:
-    """`mentions` are the keys of those to take the name out of; by default, the certain ones."""
+    """`mentions` are the keys of those that name the student; by default, the certain ones.
+
+    `not_names` are of those that don't. Any other waits for a decision.
+    """
     request = requesting.get_settled(actor, request_id, Kind.ERASURE)
-    students = _caught_up(request)
-    chosen = [
-        mention
-        for mention in find_mentions(students)
-        if mention.private or (mention.sure if mentions is None else mention.key in mentions)
-    ]
-    mentioning = {session_id for mention in chosen for session_id in mention.sessions}
-    listed = Participant.objects.filter(student__in=students)
-    touched = mentioning | {*listed.values_list("session", flat=True)}
-    Session.objects.filter(pk__in=touched).exclude(
-        revisions=None
-    ).mark_changed()  # by a rename, say
-    clearing.bring_reviews_up_to_date(touched)
-    with transaction.atomic():
-        # Sessions first, as every other change locks them.
-        sessions = list(Session.objects.filter(pk__in=touched).select_for_update().order_by("pk"))
+    students = _caught_up(request.students)
+
+    def is_name(mention: Mention) -> bool:
+        if mention.shown and mentions is not None:
+            return mention.question.key in mentions
+        return _goes_unasked(mention)
+
+    with _erasing(request.organisation, students, request, is_name, not_names):
         if _is_held(students):
             message = _("A records request has a hold on this student. Finish or lift that first.")
             raise Refused(message, "held")
         requesting.record(actor, Action.ERASE, request)
         for student in students:
             requesting.tell_therapists(actor, request, Notice.Kind.ERASED, student)
-        for mention in chosen:
-            mention.remove()
+        erasure.forget(actor, students)
+    return requesting.get_request(actor, request_id)
+
+
+def erase_again(organisation: Organisation, student_ids: Sequence[UUID]) -> None:
+    """After a restore. Any hold in the restored data had been lifted by the time of the erasure."""
+    if students := _caught_up(organisation.students.filter(pk__in=student_ids)):
+        request = RecordsRequest.objects.about(students).filter(kind=Kind.ERASURE).first()
+        with _erasing(organisation, students, request, _goes_unasked):
+            audit.record(organisation, Action.ERASE, None, [s.pk for s in students], sealed=True)
+            erasure.forget(None, students)
+
+
+@contextmanager
+def _erasing(
+    organisation: Organisation,
+    students: list[Student],
+    request: RecordsRequest | None,
+    is_name: Callable[[Mention], bool],
+    not_names: Collection[str] = (),
+) -> Iterator[None]:
+    """The block runs first, with the sessions locked, and can still refuse."""
+    search, ids = Search(organisation, students), [student.pk for student in students]
+    found = search.mentions()
+    left = {each.question.key for each in found if each.shown} & set(not_names)
+    chosen = {each.question.key: each for each in found if is_name(each)}
+    chosen = {key: each for key, each in chosen.items() if key not in left}
+    listed = Participant.objects.filter(student__in=students)
+    touched = {session.pk for each in chosen.values() for session in each.place.setting.sessions}
+    with clearing.rewriting(organisation, touched | {*listed.values_list("session", flat=True)}):
+        yield
+        for place in _places_of(chosen.values()):
+            search.remove(place, chosen)
         for person in listed.select_related("session"):
             _leave_session(person)
         _forget_requests(students)
         delete_files(Client.objects.filter(student__in=students))
         _delete_attendance(Attendance.objects.filter(student__in=students))
         FollowUp.objects.filter(student__in=students).delete()
-        erasure.forget(actor, students)
-        delete_students(Student.objects.filter(pk__in=[student.pk for student in students]))
-        for session in sessions:
-            Debrief.objects.filter(session=session).update(projected=None)
-            store.append_to_all(session, SYSTEM, SeatsChanged())
-            if session.pk in mentioning:
-                clearing.reread(session)
-        LessonCopy.objects.filter(pk__in=[s.copy_id for s in sessions], sessions=None).delete()
-        clearing.override_reviews(touched)
-        clearing.withdraw_exports(request.organisation)
-        scrubbing.ask()
-    return requesting.get_request(actor, request_id)
+        delete_students(Student.objects.filter(pk__in=ids))
+        classes = Group.objects.filter(pk__in=[g.pk for g in search.groups], kind=Group.Kind.CLASS)
+        settled = {*chosen, *left}
+        undecided = (each for each in found if each.question.key not in settled)
+        still = (each for place in _places_of(undecided) for each in search.in_place(place))
+        possible_mentions.keep(
+            organisation,
+            request,
+            (each for each in still if each.question.key not in left),
+            ", ".join(f"{group} ({group.facilitator})" for group in classes),
+        )
+        erased.send(None, organisation=organisation, student_ids=ids)
+
+
+def _goes_unasked(mention: Mention) -> bool:
+    """Nobody could ever decide about an unnamed answer that too few wrote to be shown."""
+    return mention.question.certain or mention.place.setting.unreadable
+
+
+def _places_of(mentions: Iterable[Mention]) -> Iterator[Place]:
+    places = {(each.place.source, each.place.row.pk): each.place for each in mentions}
+    return filter(None, (place.afresh() for place in places.values()))
 
 
 def delete_files(clients: QuerySet[Client]) -> None:
@@ -172,8 +217,8 @@ def delete_students(students: QuerySet[Student]) -> None:
     students.delete()
 
 
-def _caught_up(request: RecordsRequest) -> list[Student]:
-    students = list(request.students)
+def _caught_up(rows: QuerySet[Student]) -> list[Student]:
+    students = list(rows)
     for therapist in {each for student in students for each in finding.therapists_of(student)}:
         visits.catch_up(therapist)
     return students
@@ -199,11 +244,8 @@ def _leave_session(person: Participant) -> None:
 
 
 def _forget_requests(students: list[Student]) -> None:
-    """Those that were never settled too, unless they turned out to be about someone else."""
-    matches = Match.objects.filter(student__in=students)
-    elsewhere = Match.objects.filter(included=True).exclude(student__in=students).values("request")
-    about = matches.filter(Q(included=True) | (Q(included=None) & ~Q(request__in=elsewhere)))
-    theirs = RecordsRequest.objects.filter(pk__in=list(about.values_list("request", flat=True)))
+    theirs = RecordsRequest.objects.about(students)
+    Match.objects.filter(student__in=students).delete()
     theirs.filter(closed_at=None).update(closed_at=timezone.now())
     theirs.update(name="", requester="", reason="", redactions=[], left_out=[], previewed="")
     Disclosure.objects.filter(request__in=theirs).update(recipient="", content=b"")

@@ -1,5 +1,6 @@
 """Finds a child's rows by name or id, across every member of staff."""
 
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -7,6 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from people.masking import words_of
 from people.models import Group, Organisation, Staff, Student
 from sessions_app.models import Participant
+
+MOST_EXTRA_NAMES = 2
 
 
 def in_classes(organisation: Organisation, name: str) -> list[Student]:
@@ -20,8 +23,8 @@ def in_classes(organisation: Organisation, name: str) -> list[Student]:
     )
     alike = [
         pk
-        for pk, full, preferred in _names_like(organisation, wanted)
-        if wanted <= words_of(f"{full} {preferred}") or set() < words_of(full) <= wanted
+        for pk, names in _names_like(organisation, wanted)
+        if wanted <= words_of(" ".join(names)) or _is_whole_name(wanted, names)
     ]
     return list(rows.filter(pk__in=[*alike, *_with_id(organisation, name.strip())]))
 
@@ -29,11 +32,17 @@ def in_classes(organisation: Organisation, name: str) -> list[Student]:
 def anywhere(organisation: Organisation, name: str, external_id: str) -> list[Student]:
     """Outside classes it takes the whole name, or the id, so that a guess shows nobody else."""
     wanted = words_of(name)
-    same = [
-        pk for pk, full, _preferred in _names_like(organisation, wanted) if words_of(full) == wanted
-    ]
+    same = [pk for pk, names in _names_like(organisation, wanted) if _is_whole_name(wanted, names)]
     exact = Student.objects.filter(pk__in=[*same, *_with_id(organisation, external_id)])
+    # A colleague may have listed the same id under another name.
+    ids = exact.exclude(external_id="").values("external_id")
+    exact = organisation.students.filter(Q(pk__in=exact.values("pk")) | Q(external_id__in=ids))
     return list({*exact.exclude(groups__practice=True), *in_classes(organisation, name)})
+
+
+def fullest_name(students: Iterable[Student]) -> str:
+    """Of one child's rows."""
+    return max(sorted(student.name for student in students), key=len)
 
 
 def groups_of(students: QuerySet[Student] | list[Student]) -> QuerySet[Group]:
@@ -51,9 +60,19 @@ def _with_id(organisation: Organisation, external_id: str) -> list[UUID]:
     return [pk for pk, theirs in rows if theirs == organisation.pk]
 
 
-def _names_like(organisation: Organisation, words: set[str]) -> list[tuple[UUID, str, str]]:
-    """Those who have all of these words, or whose first is one of them: a superset of any match."""
-    has_all = Q(*(Q(spelling__contains=f" {word} ") for word in words))
-    starts = Q(*(Q(spelling__startswith=f" {word} ") for word in words), _connector=Q.OR)
-    rows = organisation.students.filter(has_all | starts).order_by()
-    return list(rows.values_list("pk", "name", "preferred_name")) if words else []
+def _is_whole_name(typed: set[str], names: Sequence[str]) -> bool:
+    """Either may have a middle name, an initial or a second surname that the other lacks."""
+    typed = {word for word in typed if len(word) > 1} or typed
+    if len(typed) > 1 and typed <= words_of(" ".join(names)):
+        return True
+    name, _preferred, *earlier = ({w for w in words_of(each) if len(w) > 1} for each in names)
+    whole = [name, *(each for each in earlier if len(each) > 1)]
+    return any(each and each <= typed and len(typed - each) <= MOST_EXTRA_NAMES for each in whole)
+
+
+def _names_like(organisation: Organisation, words: set[str]) -> list[tuple[UUID, list[str]]]:
+    """Those who have any of these words."""
+    has_one = Q(*(Q(spelling__contains=f" {word} ") for word in words), _connector=Q.OR)
+    rows = organisation.students.filter(has_one if words else Q(pk=None)).order_by()
+    listed = rows.values_list("pk", "name", "preferred_name", "earlier_names")
+    return [(pk, [name, preferred, *earlier]) for pk, name, preferred, earlier in listed]

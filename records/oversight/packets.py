@@ -1,8 +1,8 @@
 """One student's records as a document, with nobody else's words or name in it."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -14,19 +14,19 @@ from debrief import kinds
 from debrief.asking import with_questions
 from debrief.models import Answer
 from debrief.moments.shapes import Quote
-from debrief.reports import unnaming
 from debrief.reports.document import Block, Document, Grid, Heading, Quotes, Text
 from debrief.reports.meetings import Roll
-from people.models import KeepApart, Student
-from records import documents, progress, visits
+from people.masking.finder import Finder
+from people.masking.masks import GOAL, SAID, WRITTEN, Mask
+from people.models import Group, KeepApart
+from people.text import folded, replace_all
+from records import documents, progress, signed, visits
 from records.models import Client, FollowUp, Note, RecordsRequest
 from records.oversight import finding
+from sessions_app.content.characters import characters_in
 from sessions_app.log import authors, store
 from sessions_app.log.snapshot import TableRef
-from sessions_app.models import Attendance, Participant, Stage
-from sessions_app.naming import every_name
-
-Mask = Callable[[str], str]
+from sessions_app.models import Attendance, Participant, Session, Stage
 
 
 class Part(NamedTuple):
@@ -35,6 +35,7 @@ class Part(NamedTuple):
     key: str
     title: str
     blocks: list[Block]
+    mask: Mask
     listed_as: str = ""  # if it is left out, where its title would give it away
 
 
@@ -42,6 +43,7 @@ class Packet(NamedTuple):
     document: Document
     parts: list[Part]
     unused: list[str]  # redactions that match nothing
+    masks: list[Mask]  # of all that is in it, with the words that may be names
 
 
 def build_packet(request: RecordsRequest) -> Packet:
@@ -55,10 +57,17 @@ class _Builder:
         self.groups = list(finding.groups_of(self.students))
         self.withheld: Counter[tuple[str, str]] = Counter()
         self.redacted: set[str] = set()
-        staff = {group.facilitator_id for group in self.groups}
-        others = {student for group in self.groups for student in unnaming.everyone_in(group)}
-        others.update(Student.objects.filter(groups__facilitator__in=staff, groups__practice=False))
-        self.unname = unnaming.mask_for(every_name(others), but=every_name(self.students))
+        others = request.organisation.students.exclude(pk__in=[s.pk for s in self.students])
+        copies = Session.objects.filter(participants__student__in=self.students).values_list("copy")
+        self.finder = Finder(
+            others.ever_in(self.groups).names(),
+            distant=others.exclude(groups__practice=True).names(),
+            but={
+                *(student.every_name for student in self.students),
+                *((group.facilitator.name,) for group in self.groups),
+                *(name for (copy,) in copies for name in characters_in(copy)),
+            },
+        )
 
     def build(self) -> Packet:
         chapters = {
@@ -66,16 +75,18 @@ class _Builder:
             _("Therapy records"): [*self._therapy()],
         }
         parts = [part for chapter in chapters.values() for part in chapter]
-        blocks = [*self._about()]
+        masks = [self._masking(group) for group in self.groups]
+        blocks = [*self._about(masks)]
         for title, chapter in chapters.items():
             kept = [part for part in chapter if part.key not in self.request.left_out]
+            masks += [part.mask for part in kept]
             blocks += [Heading(title)] if kept else []
             blocks += [block for part in kept for block in (Heading(part.title, 2), *part.blocks)]
         blocks += self._withheld([part for part in parts if part.key in self.request.left_out])
         today, organisation = timezone.localdate(), self.request.organisation.name
         document = Document(
             kind=_("Student records"),
-            title=self.students[0].name if len(self.students) == 1 else self.request.name,
+            title=finding.fullest_name(self.students),
             byline=f"{organisation} · {date_format(today, 'j F Y')}",
             author=organisation,
             day=today,
@@ -85,22 +96,33 @@ class _Builder:
             data=None,
         )
         unused = [phrase for phrase in self.request.redactions if phrase not in self.redacted]
-        return Packet(document, parts, unused)
+        return Packet(document, parts, unused, masks)
 
-    def mask(self, text: str) -> str:
-        return self.redact(self.unname(text))
+    def _masking(self, records: Group | Client, where: str = "") -> Mask:
+        """Starts a part, whose words are then masked as this group's or this client's."""
+        if isinstance(records, Group):
+            keeper, therapy = records.facilitator_id, records.is_therapy
+        else:
+            keeper, therapy = records.therapist_id, True
+        about = (
+            records.student_id if isinstance(records, Client) else min(s.pk for s in self.students)
+        )
+        self.unname = Mask(self.finder, keeper, therapy=therapy, about=about)
+        self.unname.where = where
+        return self.unname
+
+    def mask(self, text: str, scope: str = SAID) -> str:
+        return self.redact(self.unname(text, scope))
 
     def redact(self, text: str) -> str:
         whole = text
         for phrase in sorted(self.request.redactions, key=len, reverse=True):
-            words = map(re.escape, phrase.replace("’", "'").split())
-            pattern = re.compile(r"\s+".join(words).replace("'", "['’]"), re.IGNORECASE)
-            text = pattern.sub(_("[removed]"), text)
-            if pattern.search(whole):
+            text = replace_all(text, phrase, _("[removed]"))
+            if folded(phrase) in folded(whole):
                 self.redacted.add(phrase)
         return text
 
-    def _about(self) -> Iterator[Block]:
+    def _about(self, masks: list[Mask]) -> Iterator[Block]:
         yield Text(
             _(
                 "Aside runs role-play games and the discussions after them. Words marked “Fiction, "
@@ -111,9 +133,13 @@ class _Builder:
         facts = {
             _("Name"): [student.name for student in self.students],
             _("Known as"): [student.preferred_name for student in self.students],
+            _("Earlier names"): [name for each in self.students for name in each.earlier_names],
             _("Student id"): [student.external_id for student in self.students],
             _("Section"): [student.section for student in self.students],
-            _("Groups"): [f"{self.unname(g.name)} ({g.facilitator})" for g in self.groups],
+            _("Groups"): [
+                f"{mask(group.name, WRITTEN)} ({group.facilitator})"
+                for group, mask in zip(self.groups, masks, strict=True)
+            ],
         }
         listed = {label: ", ".join(sorted({*values} - {""})) for label, values in facts.items()}
         yield Grid([(label, self.redact(text)) for label, text in listed.items() if text])
@@ -126,14 +152,16 @@ class _Builder:
             session, names = person.session, person.session.lesson.names
             parts = {names[role]: 0 for _table, roles, *_span in person.spells() for role in roles}
             attendance = Roll(session).attendance(person.student_id)
-            about = [self.unname(session.group.name), session.leader.name, attendance]
+            day = date_format(timezone.localtime(session.held_at), "j F Y")
+            mask = self._masking(session.group, _("The session of %s") % day)
+            about = [mask(session.group.name, WRITTEN), session.leader.name, attendance]
             about += [_("Played %s") % self.unname(", ".join(parts))] if parts else []
             blocks = [Text(self.redact(" · ".join(about)), "quiet")]
-            day = date_format(timezone.localtime(session.held_at), "j F Y")
             yield Part(
                 f"session-{person.pk}",
                 f"{day}: {self.mask(session.title)}",
                 [*blocks, *self._in_role(person), *self._answers(person)],
+                mask,
             )
 
     def _on_paper(self) -> Iterator[Part]:
@@ -144,9 +172,10 @@ class _Builder:
         for row in rows.select_related("meeting__group").order_by("meeting__starts_at"):
             meeting, day = row.meeting, date_format(timezone.localtime(row.began), "j F Y")
             there = _("%d min") % row.minutes if row.minutes else _("Absent")
-            about = [self.unname(meeting.group.name), meeting.held_by.name, there, _("On paper")]
+            mask = self._masking(meeting.group, _("The session of %s") % day)
+            about = [mask(meeting.group.name, WRITTEN), meeting.held_by.name, there, _("On paper")]
             blocks: list[Block] = [Text(self.redact(" · ".join(about)), "quiet")]
-            yield Part(f"meeting-{row.pk}", f"{day}: {self.mask(meeting.title)}", blocks)
+            yield Part(f"meeting-{row.pk}", f"{day}: {self.mask(meeting.title)}", blocks, mask)
 
     def _in_role(self, person: Participant) -> Iterator[Block]:
         quotes, names = [], person.session.lesson.names
@@ -188,16 +217,19 @@ class _Builder:
         for therapist in {g.facilitator for g in self.groups if g.is_therapy}:
             visits.catch_up(therapist)
         for client in Client.objects.filter(student__in=self.students):
-            title = _("With %s") % client.therapist
-            yield Part(f"client-{client.pk}", title, [*self._client(client)])
+            title, mask = _("With %s") % client.therapist, self._masking(client, _("Their details"))
+            yield Part(f"client-{client.pk}", title, [*self._client(client)], mask)
             for course in progress.courses(client):
-                heading, *blocks = documents.goal_blocks(course, self.mask)
+                mask = self._masking(client, _("A goal"))
+                heading, *blocks = documents.goal_blocks(course, partial(self.mask, scope=GOAL))
                 title, bare = (_("Goal %s") % each for each in (heading.text, course.goal.number))  # type: ignore[attr-defined]
-                yield Part(f"goal-{course.goal.pk}", title, blocks, bare)
+                yield Part(f"goal-{course.goal.pk}", title, blocks, mask, bare)
             notes = Note.objects.filter(visit__client=client)
             for note in notes.exclude(signed_at=None):
                 day = date_format(timezone.localtime(note.visit.starts_at), "j F Y")
-                yield Part(f"note-{note.pk}", _("Note, %s") % day, [*self._note(note)])
+                title = _("Note, %s") % day
+                mask = self._masking(client, title)
+                yield Part(f"note-{note.pk}", title, [*self._note(note)], mask)
             reason = _("The therapist has not signed them.")
             self._withhold(_("Draft notes"), reason, notes.unsigned().count())
 
@@ -209,8 +241,8 @@ class _Builder:
         ]
         facts = {
             _("Consent"): client.get_consent_display(),
-            _("Access needs"): self.unname(client.access_needs),
-            _("Topics to avoid"): self.unname(", ".join(client.avoid.splitlines())),
+            _("Access needs"): self.unname(client.access_needs, WRITTEN),
+            _("Topics to avoid"): self.unname(", ".join(client.avoid.splitlines()), WRITTEN),
             _("Attendance"): ", ".join(attended),
         }
         yield Grid([(label, self.redact(text)) for label, text in facts.items() if text])
@@ -220,7 +252,9 @@ class _Builder:
             if not heading:  # Aside's own dates and the signature, where “May” is no child
                 yield Text(self.redact(" · ".join(lines)), "quiet")
             elif lines:
-                yield Grid([(self.redact(heading), self.mask("\n".join(lines)))])
+                yield Grid(
+                    [(self.redact(heading), self.mask("\n".join(lines), signed.scope_of(note)))]
+                )
 
     def _withhold(self, what: str, why: str, count: int = 1) -> None:
         self.withheld[what, why] += count

@@ -13,6 +13,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from debrief.reports.filenames import file_name
 from debrief.reports.formats import RENDERERS
@@ -62,11 +63,19 @@ def release(
     recipient = clean_name(recipient, 200, "recipient")
     request = requesting.get_settled(actor, request_id, Kind.COPY)
     packet = build_packet(request)
+    if waiting := len({each.key for mask in packet.masks for each in mask.waiting}):
+        message = ngettext(
+            "%d word may name another student. It must be decided, or its part left out.",
+            "%d words may name another student. Each must be decided, or its part left out.",
+            waiting,
+        )
+        raise Refused(message % waiting, "names")
     if request.previewed != f"{actor.pk}:{_digest(packet)}":
         message = _("You haven’t previewed the packet as it now stands. Read it, then release it.")
         raise Refused(message, "unseen")
     with transaction.atomic():
         requesting.close(actor, request_id, keep_hold=keep_hold)
+        RecordsRequest.objects.filter(pk=request_id).update(name=packet.document.title)
         requesting.record(actor, Action.RELEASE, request)
         return Disclosure.objects.create(
             request_id=request_id,

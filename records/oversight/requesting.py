@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +19,7 @@ from people.models.group import NAME_LIMIT
 from people.rates import Rate
 from people.refusals import Invalid, Refused
 from people.text import clean_name, clean_text
-from records.models import Match, RecordsRequest
+from records.models import Match, PossibleMention, RecordsRequest
 from records.oversight import finding
 from sessions_app.planning import check_year
 
@@ -41,7 +41,8 @@ class Candidate(NamedTuple):
 
 def requests_of(actor: Staff) -> QuerySet[RecordsRequest]:
     actor.require(Role.ADMIN)
-    return actor.organisation.requests.all()
+    waiting = PossibleMention.objects.filter(request=OuterRef("pk"))
+    return actor.organisation.requests.annotate(unfinished=Exists(waiting))
 
 
 def get_request(actor: Staff, request_id: UUID) -> RecordsRequest:
@@ -121,6 +122,8 @@ def confirm(actor: Staff, request_id: UUID, *, students: Collection[UUID]) -> Re
     request.matches.update(included=False)
     if not request.matches.filter(student__in=students).update(included=True):
         raise Invalid(_("Tick at least one of the listed records."), "students")
+    request.name = finding.fullest_name(request.students)  # whatever was typed to find them
+    request.save(update_fields=["name"])
     record(actor, Action.REQUEST_CHANGE, request)
     return request
 

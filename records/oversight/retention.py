@@ -18,7 +18,7 @@ from people.models import Action, Group, Organisation, Role, Staff
 from people.refusals import Invalid
 from records import signed, visits
 from records.models import Client, FollowUp, Goal, RecordsRequest, Retention, Visit
-from records.oversight import clearing, erasing, scrubbing
+from records.oversight import clearing, erasing, possible_mentions, scrubbing
 from records.oversight.requesting import held_students
 from sessions_app import fanout
 from sessions_app.log import store
@@ -248,6 +248,7 @@ def _tidy(organisation: Organisation) -> None:
     )
     erasing.delete_students(unlisted.exclude(pk__in=held_students()))
     LessonCopy.objects.filter(sessions=None).delete()
+    possible_mentions.bring_up_to_date(organisation.possible_mentions.all())
     clearing.withdraw_exports(organisation)
     scrubbing.ask()
 

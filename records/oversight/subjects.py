@@ -93,5 +93,6 @@ KINDS = {
     "packet": _REQUEST,
     "student": _REQUEST,
     "audit": _REQUEST,
+    "names": Kind(gettext_lazy("Words that may be names")),
     "retention": Kind(gettext_lazy("A record past its retention")),
 }

@@ -12,7 +12,7 @@ from sessions_app.concerns import intake
 from sessions_app.models import Concern
 
 
-def forget(admin: Staff, students: Collection[Student]) -> None:
+def forget(admin: Staff | None, students: Collection[Student]) -> None:
     """Before the students are deleted, which is what unlinks those that are kept."""
     erased = set(students)
     theirs = Concern.objects.filter(Q(students__in=students) | Q(writers__in=students))
@@ -30,8 +30,8 @@ def forget(admin: Staff, students: Collection[Student]) -> None:
         concern.save()
 
 
-def _delete(admin: Staff, concern: Concern) -> None:
-    if concern.closed_at is None:
+def _delete(admin: Staff | None, concern: Concern) -> None:
+    if admin and concern.closed_at is None:
         leads = escalation.leads_of(concern.organisation_id) if concern.passed_at else ()
         for staff in {concern.owner, *leads}:
             notices.tell(staff, admin, Notice.Kind.CONCERN, "")

@@ -1,9 +1,9 @@
 """Finds a word or phrase in a scenario: “war” in “wars”, but not in “awkward”."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
+from people.text import folded
 from sessions_app.content.personalising import texts_of
 from sessions_app.content.scenario import Scenario
 
@@ -39,9 +39,7 @@ def mentions(scenario: Scenario, topic: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> list[set[str]]:
-    letters = unicodedata.normalize("NFKD", re.sub("[‘’ʼ`´]", "'", text).casefold())
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return [_forms(word.lstrip("'")) for word in _WORD.findall(plain)]
+    return [_forms(word.lstrip("'")) for word in _WORD.findall(folded(text))]
 
 
 @lru_cache(maxsize=8192)

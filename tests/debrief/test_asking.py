@@ -216,7 +216,9 @@ def test_a_note_and_a_concern_give_the_question_as_it_was_asked(teacher, reach, 
     second = swap(group, prompt, seen).text
     answer(group, prompt, "Ben", ABUSE)
     assert {context_of(each).question for each in Concern.objects.all()} == {FIRST, second}
-    lines = [line for section in drafting.sections(group.end()["Ana"]) for line in section.lines]
+    lines = [
+        line for section in drafting.draft_of(group.end()["Ana"]).sections for line in section.lines
+    ]
     assert f"{FIRST} “At the tray.”" in lines
 
 

@@ -11,7 +11,7 @@ from records import caseload, documents, files, goals, meetings, notes, visits
 from records.models import Note
 from records.tallies import Marks
 from sessions_app import attendance, stages
-from tests.cast import Therapy, screen
+from tests.cast import Therapy, answer_names, screen
 from tests.files import text_of
 
 EVERYONE = {"Ana": "Díaz", "Ben": "Okafor", "Cy": "Lee", "Dee": "Novak"}
@@ -117,11 +117,11 @@ def test_no_clients_note_or_report_names_another(group, teacher):
 
 def test_a_typed_name_is_caught_before_signing(group, teacher):
     waiting = group.start().end()
-    with pytest.raises(Refused, match="another member: Okafor, ben"):
+    with pytest.raises(Refused, match="another student: Okafor, ben"):
         signed(waiting["Ana"], observed="Ana waited for ben.", plan="Ring Mrs Okafor.")
-    notes.replace_names(teacher, waiting["Ana"].pk)
+    answer_names(teacher, lambda asked: True, note=waiting["Ana"].pk)
     assert "Ana waited for a peer." in text(notes.sign(teacher, waiting["Ana"].pk))
-    with pytest.raises(Refused, match="another member"):
+    with pytest.raises(Refused, match="another student"):
         notes.add_addendum(teacher, waiting["Ana"].pk, text="It was Cy.")
     notes.save_draft(teacher, waiting["Ben"].pk, assessment="Sat in the lee of the door.")
     assert notes.sign(teacher, waiting["Ben"].pk, not_names=["lee"]).signed_at
@@ -215,9 +215,11 @@ def test_a_shared_first_name_is_told_apart_and_a_goal_may_start_with_will(teache
     assert "Sam L" in screen(group, teacher).partition("pad-")[2][:200]
     group.end()
     note = notes.unsigned(teacher).get(visit__client=lee)
-    with pytest.raises(Refused, match="“Sam” could be more than one"):
+    with pytest.raises(Refused, match="another student: Sam"):
         signed(note, shared="Sam left.")
-    whole = text(signed(note, shared="Sam Ortiz left, and Sam Lee stayed.", format="girp"))
+    notes.save_draft(teacher, note.pk, shared="Sam Ortiz left, and Sam Lee stayed.", format="girp")
+    answer_names(teacher, lambda asked: asked.before != "", note=note.pk)
+    whole = text(signed(note))
     assert "a peer left, and Sam Lee stayed." in whole
     assert "Will sit with a peer." in whole
 

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from people.notices import REASON_LIMIT
-from people.text import printable
+from people.text import folded, printable
 from sessions_app.content import scenario as limits
 
 
@@ -64,8 +64,8 @@ class NamedLinesField(LinesField):
         pairs = [[part.strip() for part in line.split(":", 1)] for line in super().to_python(value)]
         if not all(len(pair) == 2 and all(pair) for pair in pairs):
             raise forms.ValidationError(_("Start each line with a name and a colon."))
-        names = [name.casefold() for name, _text in pairs]
-        if twice := next((name for name, _text in pairs if names.count(name.casefold()) > 1), None):
+        names = [folded(name) for name, _text in pairs]
+        if twice := next((name for name, _text in pairs if names.count(folded(name)) > 1), None):
             raise forms.ValidationError(_("Give “%s” just one line.") % twice)
         return dict(pairs)
 

@@ -7,6 +7,7 @@ from django.http import Http404, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from games.registry import GAMES
+from people.text import folded
 from sessions_app.content import scenario as limits
 from sessions_app.content.editions import edition_of, voices
 from sessions_app.content.scenario import SKILLS
@@ -148,14 +149,14 @@ class Editor:
 
 def _retie(cast: list[Data], removed: list[str]) -> None:
     """A name that was shown in a tie means whoever had it. A typed one means whoever has it."""
-    had: dict[str, str | None] = dict.fromkeys(name.casefold() for name in removed)
-    had |= {person.pop("was").casefold(): person["name"] for person in cast}
-    has = had | {person["name"].casefold(): person["name"] for person in cast}
+    had: dict[str, str | None] = dict.fromkeys(folded(name) for name in removed)
+    had |= {folded(person.pop("was")): person["name"] for person in cast}
+    has = had | {folded(person["name"]): person["name"] for person in cast}
     for person in cast:
-        shown = person.pop("tied").casefold().splitlines()
+        shown = map(folded, person.pop("tied").splitlines())
         names = has | {name: had[name] for name in shown if name in had}
-        meant = [names.get(name.casefold(), name) for name in person["ties"]]
+        meant = [names.get(folded(name), name) for name in person["ties"]]
         if any(name and meant.count(name) > 1 for name in meant):  # they were retyped to match
-            meant = [has.get(name.casefold(), name) for name in person["ties"]]
+            meant = [has.get(folded(name), name) for name in person["ties"]]
         ties = zip(meant, person["ties"].values(), strict=True)
         person["ties"] = {name: text for name, text in ties if name}

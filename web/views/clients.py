@@ -13,8 +13,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief.downloading import attachment
-from people.refusals import Invalid
-from records import caseload, discharge, documents, files, goals, notes, progress, visits
+from people.refusals import Invalid, Refused
+from records import (
+    caseload,
+    discharge,
+    documents,
+    files,
+    goals,
+    name_checks,
+    notes,
+    progress,
+    visits,
+)
 from records.models import Client
 from web.forms.records import ClientForm, DaysForm, GoalForm, NewClientForm
 from web.forms.submitting import posted, submit
@@ -56,6 +66,7 @@ def client(request: StaffRequest, client_id: UUID) -> HttpResponse:
         "goals": [(c.goal, [*documents.goal_blocks(c)]) for c in progress.courses(found)],
         "visits": list(progress.visits_of(found))[::-1],
         "next_report": goals.next_report(found, timezone.localdate()),
+        "names": name_checks.in_goals(found).questions,
         "to_cancel": discharge.sessions_to_cancel(found),
     }
     return render(request, "records/client.html", context)
@@ -116,7 +127,13 @@ def download(request: StaffRequest, client_id: UUID | None = None) -> HttpRespon
     make = partial(files.service_log_file, request.user, client_id)
     if client_id and format in ("pdf", "docx"):
         make = partial(files.progress_file, request.user, client_id)
-    return attachment(*make(format, **form.cleaned_data))
+    try:
+        return attachment(*make(format, **form.cleaned_data))
+    except Refused as refused:
+        if refused.code != "names":
+            raise
+        messages.info(request, _("Check these words, then download the report again."))
+        return redirect("names-in-goals", client_id)
 
 
 def _last_term() -> DaysForm:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from debrief.review import submitting
 from people import notices
 from people.models import Group
-from records import follow_ups, meetings, notes
+from records import follow_ups, meetings, name_checks, notes
 from records.safeguarding import concerns
 from sessions_app import calendar
 from sessions_app.models import LIVE, Session, Stage
@@ -45,6 +45,7 @@ def today(request: StaffRequest) -> HttpResponse:
         "labels": follow_ups.labels(request.user),
         "has_follow_ups": request.user.follow_ups.exists(),
         "unsigned": notes.unsigned(request.user).count(),
+        "names": name_checks.count_waiting(request.user),
         "has_groups": Group.objects.visible_to(request.user).exists(),
         "live": [session for session in live if session not in unstarted],
         "unstarted": unstarted,

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from debrief.downloading import attachment
-from records import documents, files, notes
-from records.caseload import peers_of
+from records import documents, drafting, files, notes
 from records.models import Note
 from sessions_app.access import get_session
+from web.forms.names import answers_in
 from web.forms.records import AddendumForm, NoteForm
 from web.forms.submitting import posted, submit
 from web.identity import StaffRequest
@@ -38,9 +38,8 @@ def note(request: StaffRequest, note_id: UUID) -> HttpResponse:
     def finish(**typed: str) -> Note:
         saved = notes.save_draft(actor, note_id, **typed)  # type: ignore[arg-type]
         form.data = {**form.data.dict(), "revision": saved.revision, "shared_was": typed["shared"]}  # type: ignore[attr-defined]
-        if "replace" in request.POST:
-            return notes.replace_names(actor, note_id)
-        return notes.sign(actor, note_id, not_names=request.POST.getlist("not_names"))
+        notes.decide_names(actor, note_id, answers_in(request.POST))
+        return notes.sign(actor, note_id)
 
     if done := submit(form, finish):
         return _onward(request, done)
@@ -58,6 +57,7 @@ def autosave(request: StaffRequest, note_id: UUID) -> HttpResponse:
         return JsonResponse(
             {"error": " ".join(str(e) for errors in form.errors.values() for e in errors)}
         )
+    notes.decide_names(request.user, note_id, answers_in(request.POST))
     preview = render_to_string("records/preview.html", _preview(saved), request)
     return JsonResponse({"revision": saved.revision, "preview": preview})
 
@@ -68,21 +68,21 @@ def download(request: StaffRequest, note_id: UUID, extension: str) -> HttpRespon
 
 def _signed(request: StaffRequest, found: Note) -> HttpResponse:
     form = AddendumForm(posted(request))
-    add = partial(notes.add_addendum, not_names=request.POST.getlist("not_names"))
+    add = partial(notes.add_addendum, answers=answers_in(request.POST))
     if submit(form, add, request.user, found.pk):
         return redirect("note", found.pk)
     context = {
         **_preview(found),
         "form": form,
         "others": _same_meeting(request, found),
-        "names": peers_of(found.visit.client).named_in(request.POST.get("text", "")),
+        "names": notes.names_in_addendum(found, request.POST["text"])
+        if "text" in request.POST
+        else [],
     }
     return render(request, "records/signed.html", context)
 
 
 def _onward(request: StaffRequest, done: Note) -> HttpResponse:
-    if not done.signed_at:
-        return redirect("note", done.pk)
     messages.success(request, _("%s’s note is signed.") % done.visit.client)
     following = notes.unsigned(request.user).of(done.visit.meeting).first()
     return (
@@ -97,11 +97,12 @@ def _typed(found: Note) -> dict[str, object]:
 
 
 def _preview(found: Note) -> dict[str, object]:
+    draft = None if found.signed_at else drafting.draft_of(found)
     return {
         "note": found,
-        "sections": documents.note_sections(found),
+        "sections": documents.note_sections(found, draft),
         "text": documents.note_text(found) if found.signed_at else "",
-        "names": [] if found.signed_at else notes.names_to_remove(found),
+        "names": [*draft.mask.questions.values()] if draft else [],
     }
 
 

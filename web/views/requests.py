@@ -12,8 +12,10 @@ from django.views.decorators.http import require_POST
 
 from debrief.downloading import attachment
 from people.models import Role
-from records.oversight import erasing, releasing, requesting, scrubbing
+from records import name_checks
+from records.oversight import erasing, possible_mentions, releasing, requesting, scrubbing
 from records.oversight.requesting import Kind
+from web.forms.names import answers_in
 from web.forms.requests import (
     ConfirmForm,
     EmergencyForm,
@@ -57,6 +59,7 @@ def one(request: StaffRequest, request_id: UUID) -> HttpResponse:
     actor, found = request.user, requesting.get_request(request.user, request_id)
     if not found.is_open or (found.kind == Kind.EMERGENCY and found.opened_by != actor):
         context = {"asked": found, "scrubbing": scrubbing.is_pending()}
+        context["readers"] = possible_mentions.readers_of(found)
         return render(request, "requests/closed.html", context)
     candidates, looking = requesting.candidates(actor, request_id), "name" in request.POST
     further = StudentForm(posted(request) if looking else None)
@@ -74,6 +77,9 @@ def packet(request: StaffRequest, request_id: UUID) -> HttpResponse:
     actor, found = request.user, requesting.get_open(request.user, request_id)
     if not requesting.is_settled(found):
         return redirect("request", request_id)
+    if "names" in request.POST:
+        name_checks.decide(actor, name_checks.About(request=request_id), answers_in(request.POST))
+        return redirect("packet", request_id)
     redacting = "redactions" in request.POST
     redact = RedactForm(
         posted(request) if redacting else None, initial={"redactions": "\n".join(found.redactions)}
@@ -86,9 +92,12 @@ def packet(request: StaffRequest, request_id: UUID) -> HttpResponse:
         return redirect("packet", request_id)
     if submit(release, releasing.release, actor, request_id):
         return redirect("request", request_id)
+    shown = releasing.preview(actor, request_id)
     context = {
         "asked": found,
-        "packet": releasing.preview(actor, request_id),
+        "packet": shown,
+        "names": name_checks.in_packet(actor, shown).questions,
+        "therapists": name_checks.therapists_to_ask(actor, shown),
         "redact": redact,
         "release": release,
         "left_out": left_out,
@@ -101,9 +110,14 @@ def erase(request: StaffRequest, request_id: UUID) -> HttpResponse:
     if not requesting.is_settled(found):
         return redirect("request", request_id)
     if "sure" in request.POST:
-        erasing.erase(actor, request_id, mentions=request.POST.getlist("mentions"))
+        answers = answers_in(request.POST)
+        theirs = {key for key in answers if answers[key]}
+        erasing.erase(actor, request_id, mentions=theirs, not_names=answers.keys() - theirs)
         return redirect("request", request_id)
-    context = {"asked": found, "plan": erasing.plan(actor, request_id)}
+    plan = erasing.plan(actor, request_id)
+    questions = (mention.question for mention in plan.mentions)
+    names = [each._replace(answer=each.certain or None) for each in questions]
+    context = {"asked": found, "plan": plan, "names": names}
     return render(request, "requests/erase.html", context)
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import asdict, replace
 
 from games.registry import GAMES
+from people.text import folded
 from sessions_app.content.lesson import Edition, Lesson, Role
 from sessions_app.content.personalising import LEAD, personalise
 from sessions_app.content.scenario import Cast, EditionName, Plot, Scenario
@@ -72,7 +73,7 @@ def by_voice(scenario: Scenario) -> Scenario:
         return scenario
 
     def voice(name: str) -> str:
-        key = "_".join(name.casefold().split())
+        key = folded(name).replace(" ", "_")
         return key if key in voices() else name
 
     scenes = (

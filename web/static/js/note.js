@@ -44,7 +44,7 @@ async function save() {
     if (error) return say("failed", error);
     form.elements.revision.value = revision;
     form.elements.shared_was.value = JSON.parse(sent).shared;
-    document.getElementById("preview").innerHTML = preview;
+    redraw(preview);
     if (sent !== typed()) return changed();
     sessionStorage.removeItem(KEY);
     say("saved");
@@ -52,6 +52,16 @@ async function save() {
     say("failed");
     later(RETRY_MS);
   }
+}
+
+// An answer about a name may have been ticked since this was drawn, and its own save is to come.
+function redraw(html) {
+  const preview = document.getElementById("preview");
+  const ticked = [...preview.querySelectorAll(":checked")].filter((each) => !each.defaultChecked);
+  const focused = preview.contains(document.activeElement) && document.activeElement.id;
+  preview.innerHTML = html;
+  for (const { id } of ticked) if (form.elements[id]) form.elements[id].checked = true;
+  if (focused) document.getElementById(focused)?.focus();
 }
 
 function keep() {
@@ -64,7 +74,7 @@ function changed() {
   later(AUTOSAVE_MS);
 }
 
-form.addEventListener("input", ({ target }) => FIELDS.includes(target.name) && changed());
+form.addEventListener("input", ({ target }) => (FIELDS.includes(target.name) || target.type === "radio") && changed());
 
 // Saves first, so that the form has the latest revision and the tab keeps nothing once it is signed.
 let flushed = false;
@@ -76,8 +86,7 @@ form.addEventListener("submit", async (event) => {
   if (unanswered) await save();
   if (sessionStorage.getItem(KEY)) await save();
   flushed = true;
-  // After this event has finished, and by id, since saving redraws the preview's buttons.
-  setTimeout(() => form.requestSubmit(document.getElementById(event.submitter?.id) ?? undefined));
+  setTimeout(() => form.requestSubmit()); // once this event has finished
 });
 
 addEventListener("pagehide", () => {

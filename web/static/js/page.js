@@ -9,6 +9,11 @@ document.addEventListener("click", (event) => {
   }
   const copier = event.target.closest("[data-copy]");
   if (copier) navigator.clipboard.writeText(copier.dataset.copy).then(() => (copier.textContent = copier.dataset.done));
+  if (event.target.closest("[data-leave-the-rest]")) {
+    for (const no of event.target.form.querySelectorAll('.name-questions [value="no"]')) {
+      if (!no.closest("fieldset").querySelector(":checked")) no.click();
+    }
+  }
   if (event.target.closest("[data-back]")) history.back();
   if (event.target.closest("[data-print]")) print();
 }, true);
