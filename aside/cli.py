@@ -1,5 +1,6 @@
 import argparse
 import os
+import sqlite3
 import sys
 import tempfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from people.refusals import Refused
 
@@ -62,6 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     recover = commands.add_parser("recover", help="print a link that sets someone's password")
     recover.add_argument("email", metavar="EMAIL")
     recover.add_argument("--without-second-factor", action="store_true", help="and remove that")
+    recover.add_argument("--as-admin", action="store_true", help="and make them an active admin")
+    keeper = commands.add_parser("keeper", help="name the admin who may take backups away")
+    keeper.add_argument("email", metavar="EMAIL")
     return parser
 
 
@@ -76,8 +80,12 @@ def main() -> None:
         _run(options.pop("command"), options)
     except (CommandError, ImproperlyConfigured, Refused) as error:
         sys.exit(str(error))
-    except OperationalError as error:
-        sys.exit(f"Aside can’t use its database: {error}")
+    except (DatabaseError, sqlite3.Error) as error:
+        from backups import damage
+
+        sys.exit(damage.advice() if damage.found() else f"Aside can’t use its database: {error}")
+    except OSError as error:
+        sys.exit(f"Aside can’t use {error.filename or 'its files'}: {error.strerror or error}.")
 
 
 def _run(command: str, options: dict[str, Any]) -> None:
@@ -107,6 +115,7 @@ def _run(command: str, options: dict[str, Any]) -> None:
             "restore": operating.restore,
             "add-organisation": operating.add_organisation,
             "recover": operating.recover,
+            "keeper": operating.name_keeper,
         }[command](**options)  # type: ignore[operator]
 
 

@@ -1,5 +1,6 @@
 """`aside serve`: the web server and the live sockets and, unless it is scaled, Celery."""
 
+import errno
 import gc
 import os
 import signal
@@ -14,14 +15,14 @@ from functools import cached_property, partial
 import uvicorn
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
 from aside import celery_app
 from aside.clock_watch import ClockWatch
-from aside.operating import sole_use
+from aside.operating import open_database, sole_use
 from aside.worker import embedded_celery
+from people import audit
 from people.accounts import setup_key
 from sessions_app import network, timekeeping
 from sessions_app.actors import SYSTEM
@@ -32,7 +33,27 @@ TICKS_A_SECOND = 10
 
 
 def _listen(on_network: bool) -> socket.socket:
-    return socket.create_server(("0.0.0.0" if on_network else settings.HOST, settings.PORT))
+    six = ":" in settings.HOST
+    host = ("::" if six else "0.0.0.0") if on_network else settings.HOST
+    return socket.create_server(
+        (host, settings.PORT),
+        family=socket.AF_INET6 if six else socket.AF_INET,
+        dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6(),
+    )
+
+
+def _why_not_listening(error: OSError) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return (
+            f"Aside can’t use port {settings.PORT}: {os.strerror(error.errno)}. "
+            "If Aside is already running, use that copy; otherwise choose another with --port."
+        )
+    if error.errno == errno.EACCES:
+        return f"Aside isn’t allowed to use port {settings.PORT}. Choose another with --port."
+    return (
+        f"Aside can’t listen on {settings.HOST}. "
+        "Set ASIDE_HOST to one of this computer’s own addresses, or leave it unset."
+    )
 
 
 class Server(uvicorn.Server):
@@ -51,6 +72,8 @@ class Server(uvicorn.Server):
             rooms.in_background(partial(timekeeping.clock_jumped, *jump))
         if counter % TICKS_A_SECOND == 0 and (self.watch is None or self.watch.done()):
             self.watch = rooms.in_background(watching.catch_up)
+        if counter % TICKS_A_SECOND == 0 and audit.held:
+            rooms.in_background(audit.write_held)
         if counter == TICKS_A_SECOND:
             rooms.in_background(Screen)  # loads its data before a child's first line needs it
         if network.is_open() != self.on_network:
@@ -76,11 +99,8 @@ def _serve(lan: bool, browser: bool) -> None:
     try:
         listener = _listen(on_network=False)
     except OSError as error:
-        sys.exit(
-            f"Aside can’t use port {settings.PORT}: {os.strerror(error.errno or 0)}. "
-            "If Aside is already running, use that copy; otherwise choose another with --port."
-        )
-    call_command("migrate", verbosity=0)
+        sys.exit(_why_not_listening(error))
+    open_database()
     if lan:
         network.set_open(SYSTEM, True)
     link = _greet()

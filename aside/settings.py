@@ -21,12 +21,13 @@ PACKAGE = Path(__file__).resolve().parent
 DATA_FOLDER = data_folder()
 PORT = env.int("ASIDE_PORT", default=8000)
 PUBLIC_URL = env.str("ASIDE_PUBLIC_URL", default="").rstrip("/")
-HOME_URL = PUBLIC_URL or f"http://127.0.0.1:{PORT}"  # for links that leave the page
+HOST = env.str("ASIDE_HOST", default="127.0.0.1").strip("[]")
+LOOPBACK = "[::1]" if HOST == "::1" else "127.0.0.1"
+HOME_URL = PUBLIC_URL or f"http://{LOOPBACK}:{PORT}"  # for links that leave the page
 REDIS_URL = service_url(os.environ, "REDIS")
 REDIS_CHECK = "aside.redis_link.problem"
 DATABASE_URL = service_url(os.environ, "DATABASE")
 SCALED = bool(DATABASE_URL and REDIS_URL)
-HOST = env.str("ASIDE_HOST", default="127.0.0.1")
 
 SECRET_KEY = env.str("ASIDE_SECRET_KEY", default="") or secret_key(DATA_FOLDER)
 DEBUG = env.bool("ASIDE_DEBUG", default=False)
@@ -146,6 +147,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 SINGLE_SIGN_ON = single_sign_on(env)
 BACKUPS_KEPT_FOR = timedelta(days=30)
+BACKUP_PLACES = env.list("ASIDE_BACKUP_PLACES", default=[])
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -195,7 +197,7 @@ CELERY_IMPORTS = [
     "records.oversight.retention",
     "records.oversight.scrubbing",
     "records.safeguarding.escalation",
-    "aside.backups",
+    "backups.schedule",
 ]
 # Due work lives in rows, so beat keeps no file.
 CELERY_BEAT_SCHEDULER = "aside.clock_watch:SteadyScheduler"
@@ -217,7 +219,7 @@ CELERY_BEAT_SCHEDULE = {
         "records.oversight.retention.apply_policies": 900,
         "records.oversight.scrubbing.scrub": 60,
         "records.safeguarding.escalation.escalate_and_tell": 30,
-        "aside.backups.discard_old_backups": 600,
+        "backups.schedule.tend": 30,
     }.items()
 }
 

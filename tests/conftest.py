@@ -1,4 +1,5 @@
 import os
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from aside.providers import single_sign_on
+from backups import files, removals, state
 from benchmarks.services import PostgreSQL, find_program
 from people.models import Role
 from people.services import outbox
@@ -78,6 +80,15 @@ def django_db_setup(django_db_setup, django_db_blocker):
 @pytest.fixture(autouse=True)
 def _forget_rates():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _forget_backups():
+    """What is kept outside the database would otherwise reach the next test."""
+    yield
+    for file in (state.path(), removals.path()):
+        file.unlink(missing_ok=True)
+    shutil.rmtree(files.home(), ignore_errors=True)
 
 
 @pytest.fixture

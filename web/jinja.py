@@ -12,6 +12,7 @@ from django.utils.formats import date_format
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from backups import administration
 from debrief import kinds, promises, unnamed
 from debrief.models import Debrief
 from debrief.reports.formats.direction import marked
@@ -38,7 +39,7 @@ def environment(**options: Any) -> Environment:
     env.install_gettext_callables(  # type: ignore[attr-defined]
         translation.gettext, translation.ngettext, newstyle=True
     )
-    env.globals.update(_=_gettext)
+    env.globals.update(_=_gettext, backup_warning=administration.warning)
     env.globals.update(static=cache(static), url=_url, get_messages=get_messages, wording=wording)
     env.globals.update(
         menu_for=menu_for, drawn=drawn, crowd=unnamed.CROWD, has_lead=has_lead, care=care

@@ -2,6 +2,7 @@ from django.urls import path
 
 from web.views import (
     accounts,
+    backups,
     calendar,
     clients,
     concerns,
@@ -187,4 +188,9 @@ urlpatterns = [
     path("audit/", trail.search, name="trail"),
     path("safeguarding/", safeguarding.settings, name="safeguarding"),
     path("retention/", retention.policy, name="retention"),
+    path("backups/", backups.overview, name="backups"),
+    path("backups/now/", backups.make_one, name="make-backup"),
+    path("backups/download/", backups.download, name="download-backup"),
+    path("backups/folder/", backups.choose_folder, name="backup-folder"),
+    path("backups/folder/stop/", backups.stop_folder, name="stop-backup-folder"),
 ]

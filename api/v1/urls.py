@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from api.v1 import (
     accounts,
+    backups,
     calendar,
     clients,
     concerns,
@@ -133,6 +134,9 @@ urlpatterns = [
     path("audit.csv", oversight.TrailFile.as_view()),
     path("retention/", oversight.Policy.as_view()),
     path("retention/preview/", oversight.PolicyPreview.as_view()),
+    path("backups/", backups.Backups.as_view()),
+    path("backups/download/", backups.Download.as_view()),
+    path("backups/second-folder/", backups.SecondFolder.as_view()),
     path("requests/", requests.RequestList.as_view()),
     path("requests/<uuid:request_id>/", requests.RequestDetail.as_view()),
     path("requests/<uuid:request_id>/matches/", requests.Matches.as_view()),

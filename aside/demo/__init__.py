@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from aside.demo import office
@@ -19,6 +19,8 @@ from records.notes import notes_of
 
 
 def demo(out: Path | None, *, browser: bool) -> None:
+    if out:
+        _make_folder(out)  # before the wait
     call_command("migrate", verbosity=0)
     password = secrets.token_urlsafe(9)
     school = build_school(password)
@@ -31,6 +33,12 @@ def demo(out: Path | None, *, browser: bool) -> None:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (out / name).write_bytes(content)
         print(out / name)
+
+
+def _make_folder(out: Path) -> None:
+    if out.is_file():
+        raise CommandError(f"{out} is a file. Give --out a folder.")
+    out.mkdir(parents=True, exist_ok=True)
 
 
 def _exports(school: School) -> Iterator[tuple[str, bytes]]:

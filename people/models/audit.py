@@ -32,6 +32,11 @@ class Action(models.TextChoices):
     SETTINGS = "organisation.change", _("Changed the organisation’s settings")
     BACKUP = "data.backup", _("Made a backup")
     RESTORE = "data.restore", _("Restored a backup")
+    BACKUP_ASK = "data.ask", _("Asked for a backup")
+    BACKUP_DOWNLOAD = "data.download", _("Downloaded a backup")
+    BACKUP_FOLDER = "data.folder", _("Chose a second folder for backups")
+    BACKUP_FOLDER_OFF = "data.folder_off", _("Stopped copying backups to a second folder")
+    KEEPER = "staff.keeper", _("Named the keeper of the backups")
 
     GROUP_READ = "group.read", _("Read a group’s list")
     GROUP_CHANGE = "group.change", _("Changed a group’s list")

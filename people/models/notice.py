@@ -21,6 +21,8 @@ class Notice(models.Model):
         ADDRESS = "address", _("asked you to change your email address")
         GAVE = "gave", _("transferred your groups to someone else")
         GOT = "got", _("transferred someone else’s groups to you")
+        BACKUP = "backup", _("downloaded a backup, which holds your records")
+        BACKUP_FOLDER = "backup_folder", _("chose a second folder for backups of your records")
 
     staff = models.ForeignKey(Staff, models.CASCADE, related_name="notices")
     by = models.ForeignKey(Staff, models.PROTECT, related_name="+")

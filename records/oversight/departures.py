@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from debrief import withdrawing
-from people import audit, notices, staffing
+from people import audit, notices, staffing, tokens
 from people.models import Action, Group, NameDecision, Notice, Staff
 from people.models.group import ROLE_FOR
 from people.refusals import Invalid
@@ -35,6 +35,17 @@ def set_active(actor: Staff, staff_id: int, active: bool) -> Staff:
     if not active:
         _disconnect(staff.sessions.all())
     return staff
+
+
+def shut_out_again(staff: Staff, *, epoch: int, for_good: bool) -> None:
+    """After a restore. If they have been reactivated, only their old ways in are ended."""
+    if for_good and staff.is_active:
+        staff.is_active = False
+        audit.record(staff.organisation, Action.DEACTIVATE, staff.pk)
+    staff.epoch, staff.feed_key = epoch, None
+    staff.save(update_fields=["is_active", "feed_key", "epoch"])
+    tokens.tokens_of(staff).delete()
+    _disconnect(staff.sessions.all())
 
 
 def takers(actor: Staff, staff_id: int) -> list[tuple[int, str]]:

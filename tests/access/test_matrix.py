@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.cache import cache
 
 from aside.asgi import application
+from backups import keeper
 from benchmarks.routes import routes
 from debrief import leading
 from people import tokens
@@ -46,6 +47,7 @@ AUDIENCES = {
     "reviewers and admins": {"reviewer", "admin", "outsider"},
     "admins": {"admin", "outsider"},
     "this organisation's admins": {"admin"},
+    "the keeper of the backups": {"admin"},
     "nobody": set(),
 }
 SOCKETS = {
@@ -100,6 +102,7 @@ class World:
     def __init__(self, lesson, browser_of):
         owner = lesson.teacher
         admin = make_colleague(owner, "admin", Role.ADMIN)
+        keeper.appoint(admin)
         staff = {
             "owner": owner,
             "colleague": make_colleague(owner, "colleague", Role.TEACHER, Role.THERAPIST),

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.core.management import CommandError
 from django.core.management.commands import migrate
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-from aside import backups
+from backups import snapshots
+from backups.files import Occasion
 from people.models import Action
+from people.refusals import Refused
 
 TURN = int.from_bytes(b"aside")
 
@@ -20,13 +23,17 @@ class Command(migrate.Command):
             return  # every start comes here, and Django would first rebuild each model's history
         for_real = not (options["plan"] or options["check_unapplied"])
         default = options["database"] == connection.alias and connection.vendor == "sqlite"
-        if due and for_real and default and backups.has_data():
-            path = backups.back_up_automatically("migration")
+        if due and for_real and default and snapshots.has_data():
+            try:
+                path = snapshots.back_up_at_home(Occasion.MIGRATION)
+            except Refused as refusal:
+                message = f"Aside backs up before it upgrades, and couldn’t. {refusal}"
+                raise CommandError(message) from refusal
             self.stdout.write(f"The database is about to change, so it was copied to {path}")
         if connection.vendor != "postgresql":
             super().handle(*args, **options)
             if path:  # only now is there sure to be a trail
-                backups.enter_in_trail(Action.BACKUP)
+                snapshots.enter_in_trail(Action.BACKUP)
             return
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(%s)", [TURN])

@@ -50,6 +50,6 @@ async function follow(id) {
 
 const wanted = new URLSearchParams(location.search).get("download");
 if (wanted) history.replaceState(null, "", location.href.replace(/download=[^&]*&?/, ""));
-for (const { id } of document.querySelectorAll("[id^=export-]")) {
+for (const { id } of document.querySelectorAll("[id^=export-], #backup-status")) {
   follow(id).then((row) => id === `export-${wanted}` && row?.querySelector("a")?.click());
 }

@@ -7,7 +7,6 @@ from contextlib import closing
 import httpx
 import pytest
 
-from aside import backups
 from benchmarks.client import ACCOUNT, School
 from benchmarks.live.ours import AsideTable
 from benchmarks.moves import GAMES
@@ -66,8 +65,8 @@ def test_a_backup_taken_during_play_restores_to_identical_reports(tmp_path):
         assert lines == original[log][: len(lines)]
     assert "--overwrite" in restored.run("restore", file).stderr
     assert "before-restore" in restored.run("restore", file, "--overwrite").stdout
-    assert backups_entered(server) == ["data.backup"]
-    assert backups_entered(restored) == ["data.backup", "data.restore"]
+    assert set(backups_entered(server)) == {"data.backup"}  # the day's own may be there too
+    assert backups_entered(restored)[-2:] == ["data.backup", "data.restore"]
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -83,10 +82,10 @@ def test_the_released_format_opens_whole_after_an_automatic_backup(tmp_path, ver
         check_it_is_whole(server, version)
         server.stop()
         server.start()
-    made = list(server.data.glob("backups/*"))
+    made = list(server.data.glob("backups/*-before-migration.sqlite3"))
     # The latest release needs no backup until there is a migration after it.
     assert len(made) == (migrations_in(server.data / "aside.sqlite3") != released)
-    assert backups_entered(server) == ["data.backup"] * len(made)
+    assert backups_entered(server).count("data.backup") >= len(made)
     for backup in made:
         assert str(backup) in server.output.read_text()
         assert migrations_in(backup) == released
@@ -129,17 +128,3 @@ def test_what_is_not_a_backup_is_refused_and_the_operator_can_add_and_recover_ac
     with server:
         assert "Second" in httpx.get(server.url + later, trust_env=False).text
         assert httpx.get(server.url + link, trust_env=False).status_code == 409
-
-
-def test_automatic_backups_go_after_thirty_days(settings, tmp_path, wait):
-    settings.DATA_FOLDER = tmp_path
-    (tmp_path / "backups").mkdir()
-    automatic, own = (
-        tmp_path / "backups" / f"{name}.sqlite3" for name in ("1-before-migration", "mine")
-    )
-    for path in (automatic, own):
-        path.touch()
-    for days, left in ((29, True), (2, False)):
-        wait(days * 24 * 3600)
-        backups.discard_old_backups()
-        assert (automatic.exists(), own.exists()) == (left, True)

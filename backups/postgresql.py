@@ -9,7 +9,9 @@ from django.apps import apps
 from django.contrib.sessions.models import Session as SignIn
 from django.core.management import call_command
 from django.core.management.color import no_style
+from django.core.management.commands import migrate
 from django.db import connections, transaction
+from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.models import Model
 
 from debrief.models import Export
@@ -20,15 +22,17 @@ PASSING: tuple[type[Model], ...] = (SignIn, Export)  # no backup holds these
 
 @contextmanager
 def opened(path: Path) -> Iterator[str]:
-    """The alias of a SQLite file, migrated to this version."""
-    file = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
-    connections.settings["file"] = connections.configure_settings({"default": file})["default"]
+    """The alias of a SQLite file, migrated to this version. Only this thread has it."""
+    # It is a draft, which is synced once when it is whole.
+    file = {"NAME": path, "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
+    configured = connections.configure_settings({"default": file})["default"]
+    connections["file"] = DatabaseWrapper(configured, "file")
     try:
-        call_command("migrate", database="file", verbosity=0)
+        call_command(migrate.Command(), database="file", verbosity=0)
         yield "file"
     finally:
         connections["file"].close()
-        del connections["file"], connections.settings["file"]
+        del connections["file"]
 
 
 def copy_records(source: str, target: str) -> None:
