@@ -1,6 +1,7 @@
 """Making groups and keeping their lists of students."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -18,7 +19,7 @@ from people.models import Action, Group, KeepApart, Membership, PastMembership, 
 from people.models.group import NAME_LIMIT, ROLE_FOR
 from people.refusals import Invalid, Refused
 from people.rosters.typed import read_names
-from people.text import clean_name, clean_text
+from people.text import clean_name, clean_text, folded
 
 GROUP_LIMIT = 200
 AVOID_LIMIT = 500
@@ -107,12 +108,18 @@ def labels_of(actor: Staff, students: Collection[Student]) -> dict[UUID, str]:
 
 def whereabouts(actor: Staff, students: Collection[Student]) -> dict[UUID, str]:
     """Labels that always name a student's groups, for asking whether a name is that child."""
-    places = namesakes.places(students, Group.objects.visible_to(actor))
+    places, together = (
+        namesakes.places(students, Group.objects.visible_to(actor)),
+        defaultdict(list),
+    )
+    for student in students:
+        together[places.get(student.pk, ""), folded(student.name)].append(student)
     return {
-        pk: _("%(name)s, in %(groups)s") % {"name": label, "groups": places[pk]}
-        if pk in places
-        else label
-        for pk, label in namesakes.labels(students).items()
+        pk: _("%(name)s, in %(groups)s") % {"name": label, "groups": place} if place else label
+        for (place, _name), same in together.items()
+        for pk, label in (
+            namesakes.labels(same) if same[1:] else {same[0].pk: same[0].name}
+        ).items()
     }
 
 

@@ -112,7 +112,7 @@ def words_in(name: str) -> list[str]:
 
 
 def is_never_said(preferred: str) -> bool:
-    return is_tag(preferred, beside_a_name=True) or _key(preferred) in _PREFIXES
+    return is_tag(preferred, beside_a_name=True) or preferred.lower() == "thị"
 
 
 def _unwrapped(entry: str) -> str:

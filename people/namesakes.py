@@ -74,10 +74,21 @@ def check_new(
     for name in names:
         if found := may_be(name, among):
             shown = label(found)
-            message = _("You already have %(found)s. Is this the same child, or another?")
-            matches = [Match(student.pk, shown[student.pk]) for student in found]
-            listed = "; ".join(match.name for match in matches[:5])
-            raise AlreadyListed(message % {"found": listed}, matches, field)
+            matches = [Match(student.pk, shown[student.pk]) for student in in_order_listed(found)]
+            if len(matches) == 1:
+                message = _("You already have %s. Is this the same child, or another?")
+                raise AlreadyListed(message % matches[0].name, matches, field)
+            message = _("“%s” could be a student whom you already have. Which, or is it another?")
+            raise AlreadyListed(message % name.full, matches, field)
+
+
+def in_order_listed(students: Iterable[Student]) -> list[Student]:
+    """So that a newcomer never takes over a namesake's number."""
+    students = list(students)
+    saved = [student.pk for student in students if not student._state.adding]
+    rows = Membership.objects.filter(student__in=saved).values_list("student").annotate(Min("pk"))
+    first = dict(rows) if saved else {}
+    return sorted(students, key=lambda student: first.get(student.pk, 0))
 
 
 def _family_initial(student: Student) -> str:
@@ -89,12 +100,7 @@ def _family_initial(student: Student) -> str:
 
 
 def _ranks(students: Sequence[Student]) -> dict[UUID, int]:
-    """By when they were listed, so that a newcomer never takes over a namesake's number."""
-    saved = [student.pk for student in students if not student._state.adding]
-    rows = Membership.objects.filter(student__in=saved).values_list("student").annotate(Min("pk"))
-    first = dict(rows) if saved else {}
-    ordered = sorted(students, key=lambda student: first.get(student.pk, 0))
-    return {student.pk: rank for rank, student in enumerate(ordered)}
+    return {student.pk: rank for rank, student in enumerate(in_order_listed(students))}
 
 
 def places(students: Collection[Student], groups: QuerySet[Group] | None) -> dict[UUID, str]:

@@ -48,7 +48,7 @@ def compare(
     """With no `group_id`, for groups that are yet to be made."""
     members = []
     if group_id:
-        members = list(groups.read_group(actor, group_id).students.all())
+        members = namesakes.in_order_listed(groups.read_group(actor, group_id).students.all())
         groups.check_size(len(listed))
     others = _others(actor, members)
     found, gone = matching.match(members, others, listed, same)
@@ -91,7 +91,7 @@ def import_roster(
     same: Mapping[int, UUID | None] = {},
 ) -> Group:
     group = groups.get_group(actor, group_id)
-    members = list(group.students.all())
+    members = namesakes.in_order_listed(group.students.all())
     found, gone = matching.match(members, _others(actor, members), listed, same)
     for student in gone:
         if student.pk in remove:

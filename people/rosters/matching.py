@@ -13,6 +13,7 @@ from people.refusals import Invalid
 from people.rosters.preview import Listed
 from people.text import folded
 
+MOST_OFFERED = 20  # of one name, from other groups
 Same = Mapping[int, UUID | None]  # by row, who a person says that it is; None for someone new
 
 
@@ -30,7 +31,7 @@ def match(
     for person in listed:
         if chosen := same.get(person.row):
             if chosen not in known:
-                message = _("Row %d can’t be that student: they are another row, or not yours.")
+                message = _("Row %d can’t be that child, who is another row or not on your lists.")
                 raise Invalid(message % person.row, "same")
             found[person.row] = known.pop(chosen)
 
@@ -65,9 +66,12 @@ def candidates(
 ) -> dict[int, list[Student]]:
     """For each row that only a person can be sure of, who it might be."""
     found, gone = match(members, others, listed, {})
-    mine, named = {student.pk for student in members}, defaultdict(list)
+    mine = {student.pk for student in members}
+    named: dict[frozenset[str], list[Student]] = defaultdict(list)
     for student in (*members, *others):
-        named[frozenset(words_in(student.name))].append(student)
+        sharing = named[frozenset(words_in(student.name))]
+        if student.pk in mine or len(sharing) < MOST_OFFERED:
+            sharing.append(student)
     # A few names typed beside a full group are more likely newcomers than a new copy of its list.
     only_a_few = len(gone) > len(found)
     asked = {}

@@ -193,7 +193,7 @@ class _Table:
         if (
             (row.filled == 1 and self.usual_width > 1)
             or (self.family_first and not commas)
-            or row.number in self.set_apart
+            or (row.filled == 1 and row.number in self.set_apart)
             or re.search(r"[\d/|=_&]", name.full)
             or re.search(r"\b(19|20)\d\d\b", plain)
             or (name.left_off and is_title(plain))

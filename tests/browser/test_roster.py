@@ -101,3 +101,18 @@ def test_a_latecomer_who_is_listed_is_asked_about(school, device):
         press(page, answer)
         expect(page.get_by_label("Someone who isn’t on the list")).to_have_value("")
         assert len(room.call("GET", "participants/")) == len(listed) + more
+
+
+def test_one_child_chosen_for_two_rows_can_be_put_right(school, device):
+    group = school.call("POST", "groups/", name="9B", names="Ana Sample")
+    page = Room.signed_in(school, device, f"/groups/{group['id']}/roster/")
+    page.get_by_label("Students").fill("Ash Other\nBen Other")
+    for name in ("Ash", "Ben"):
+        page.get_by_label(f"Who {name} Other is").select_option(index=1)
+    sees(page, "Row 2 can’t be that child")
+    page.get_by_label("Who Ben Other is").select_option("new")
+    sees(page, "1 new, 1 renamed")
+    press(page, "Save these changes")
+    sees(page, "The list is up to date.")
+    ash, _ben = school.call("GET", f"groups/{group['id']}/")["students"]
+    assert (ash["id"], ash["name"]) == (group["students"][0]["id"], "Ash Other")

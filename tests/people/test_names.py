@@ -1,7 +1,13 @@
+from importlib import import_module
+from pathlib import Path
+
 import pytest
+from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
+from people import migrations
+from people.models import Student
 from people.refusals import Invalid
 from people.rosters import read_roster
 from people.rosters.typed import read_names
@@ -114,3 +120,12 @@ def test_any_text_gives_names_or_a_sentence(text):
     except Invalid:
         return
     assert all(name.full.strip() and name.preferred.strip() for name in names)
+
+
+def test_an_upgrade_stops_calling_anyone_by_a_tag(teacher):
+    before = {"Ana Diaz": "IEP", "Thị Lan Nguyễn": "Thị", "Robert Diaz": "Rae", "Sam Lee": "Sam 2"}
+    for name, called in before.items():
+        Student.objects.create(organisation=teacher.organisation, name=name, preferred_name=called)
+    (file,) = Path(migrations.__path__[0]).glob("*_tags_are_not_names.py")
+    import_module(f"people.migrations.{file.stem}").call_by_name(apps, None)
+    assert list(map(str, Student.objects.all())) == ["Ana", "Lan", "Rae", "Sam 2"]

@@ -43,7 +43,7 @@ def test_a_bad_plan_gets_a_sentence(teacher, browser_of, wrong, sentence):
 def test_a_list_of_names_that_could_be_read_two_ways_is_not_saved(teacher, browser_of):
     typed = {"name": "9B", "kind": "class", "names": "Ana, Ben", "save": ""}
     page = browser_of(teacher).post("/groups/new/", typed).text
-    assert "one student or two" in page
+    assert "“Ana, Ben” is read as one student" in page
     assert not Group.objects.exists()
 
 

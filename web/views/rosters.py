@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from people import groups
 from people.models import Group
-from people.refusals import Refused
+from people.refusals import Invalid, Refused
 from people.rosters import importing
 from people.rosters.matching import Same
 from people.rosters.preview import Listed
@@ -90,7 +90,12 @@ def _answer(
         if form.source:
             context["preview"] = form.preview
             listed = form.preview.students
-            context["changes"] = importing.compare(request.user, group_id, listed, form.same)
+            try:
+                context["changes"] = importing.compare(request.user, group_id, listed, form.same)
+            except Invalid as invalid:
+                if invalid.field == "same":  # its menus must stay, to put that right with
+                    context["changes"] = importing.compare(request.user, group_id, listed)
+                raise
             if "save" in request.POST and form.previewed and not problems:
                 saved = _save_once(request, form, save)
                 return HttpResponse(status=201, headers={"Location": saved})

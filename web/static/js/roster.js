@@ -19,6 +19,8 @@ function remember(control) {
   if (control.id === "sheet") fixes.clear();
   if (control.id === "heading-row") forget("column", "section");
   if (control.id === "column-section") forget("section");
+  // Other sections' students join the skipped rows, which must not stay unfolded above the chosen ones.
+  if (control.id === "section") document.getElementById("passed-over")?.removeAttribute("id");
   const value = valueOf(control);
   if (value === control.dataset.usual) fixes.delete(control.id);
   else fixes.set(control.id, { value, who: control.dataset.who });
@@ -43,14 +45,12 @@ function redraw(html) {
   const fingerprint = form.elements.previewed?.value;
   if (fingerprint === fixedOn) {
     for (const { id, open } of folds) document.getElementById(id)?.toggleAttribute("open", open);
-  } else if (fingerprint) {
-    fixedOn = fingerprint;
-    carryOver();
-  }
+  } else if (fingerprint) carryOver();
+  fixedOn = fingerprint;
   for (const [id, { value }] of fixes) {
     const control = document.getElementById(id); // it may have been changed while this was on its way
     if (control?.type === "checkbox") control.checked = value === "true";
-    else if (control?.type === "text") control.value = value;
+    else if (control) control.value = value;
   }
   const again = document.getElementById(focused);
   again?.focus({ preventScroll: true });
