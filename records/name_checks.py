@@ -143,4 +143,6 @@ def _in_clients_packets(actor: Staff) -> Iterator[Check]:
         if theirs and requesting.is_settled(request):
             masks = (m for m in build_packet(request).masks if m.therapy and m.keeper == actor.pk)
             why = _("It can’t be released until you say whether each one names another student.")
-            yield _check(_("A copy of %s’s records") % theirs[0].name, why, masks)
+            check = _check(_("A copy of %s’s records") % theirs[0].name, why, masks)
+            check.questions.sort(key=lambda each: each.answer is not None)
+            yield check

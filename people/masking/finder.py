@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from string import digits
 from typing import NamedTuple
 
 from people.masking import words
@@ -20,7 +21,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 _MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200d"  # noqa: E501
 _LETTER = rf"(?:[^\W\d_ʼ{_UNSPACED}]|[{_MARKS}])"
 _ENDING = rf"['‘’ʼ`´](?:[sSdD]|ll)(?!{_LETTER})"
-_WORD = re.compile(rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*)({_ENDING})?")
+_WORD = re.compile(rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*\d*)({_ENDING})?")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HAN_OR_HANGUL = re.compile("[\u4e00-\u9fff\uac00-\ud7af]{3,4}")
 _DOUBLED = re.compile(r"\w+-\w+")
@@ -106,6 +107,8 @@ class Finder:
         """The word as it stands in someone's name, if it does."""
         if word in self._owners:
             return word
+        if word[-1:].isdecimal():  # as in a user name
+            return bare if (bare := word.rstrip(digits)) in self._owners else ""
         if word[-1:] == "s" and word[:-1] in self._owners and not words.is_everyday(word):
             return word[:-1]
         return word[1:] if word[:1] in _JOINED_ON and word[1:] in self._owners else ""
@@ -118,7 +121,9 @@ class Finder:
             listed = self._listed(word)
             start += word != listed and word[1:] == listed != ""
             possessive = bool(match[2]) or word == f"{listed}s"
-            tokens.append(_Token(start, match.end(1), match[1], listed or word, possessive, gap))
+            typed = match[1].rstrip(digits) if listed and listed != word else match[1]
+            stop = match.start() + len(typed)
+            tokens.append(_Token(start, stop, typed, listed or word, possessive, gap))
         return tokens
 
     def _without_spaces(self, text: str) -> Iterator[Found]:
@@ -199,10 +204,7 @@ _plain = lru_cache(maxsize=16384)(plain)
 
 @lru_cache(maxsize=16384)
 def _person(names: Names) -> _Person:
-    listed = [
-        [word for word in words_in_order(name) if word.isalpha() or not word.isascii()]
-        for name in names
-    ]
+    listed = [[word for word in words_in_order(name) if not word.isdecimal()] for name in names]
     parts = {word for name in listed for word in name if len(word) > 1}
     joined = {"".join(name) for name in listed if len(name) > 1 or parts.issuperset(name)}
     doubled = (plain(pair).replace("-", "") for name in names for pair in _DOUBLED.findall(name))

@@ -53,12 +53,11 @@ def test_marks_take_two_taps_and_four_notes_take_under_five_clicks_each(room, de
         expect(therapist.get_by_label("Your assessment")).to_be_focused()
         therapist.keyboard.type("Took part, and helped Drew.")
         if name != "Drew":
-            sees(therapist, "This names another member: Drew.")
+            sees(therapist, "Is this another student?")
             check_page(therapist)
-            press(therapist, "Replace with")
-            expect(therapist.get_by_label("Your assessment")).to_have_value(
-                "Took part, and helped a peer."
-            )
+            if not therapist.get_by_label("Yes: write").is_checked():  # it is asked only once
+                therapist.get_by_label("Yes: write").check()
+            sees(therapist, "Took part, and helped a peer.")
         therapist.locator("#sign").click()
     sees(therapist, "Drew’s note is signed.")
     assert len(clicks) == 8

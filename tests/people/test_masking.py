@@ -34,6 +34,7 @@ def marked(text, near, *, distant=(), but=(), adult=False):
         ("Mary-Jane de Souza", "Mary-Jane de Souza, or maryjane", "*, or *"),
         ("Ana May Díaz", "Ana may go", "* may go"),
         ("Maya Okafor", "Maya Angelou and Mrs Okafor", "<Maya Angelou> and Mrs <Okafor>"),
+        ("Pupil7", "pupil7 and Pupil8, a pupil", "* and Pupil8, a pupil"),
         ("Don Roe", "I don't know", "I don't know"),
     ],
 )

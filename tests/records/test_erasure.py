@@ -153,7 +153,7 @@ def test_mentions_in_class_are_offered_and_those_in_therapy_are_never_shown(chil
 
 
 def test_a_name_that_a_classmate_shares_is_left_unless_it_is_chosen(teacher, admin):
-    lesson = Lesson(teacher, "Ana Díaz (Annie)\nAna Roe\nBen\nCy").open().start()
+    lesson = Lesson(teacher, "Ana (Annie) Díaz\nAna Roe\nBen\nCy").open().start()
     lesson.move("gm", "scene", text="Ana waves.")
     lesson.move("Ben", "open", text="Is that Annie?")
     erase(admin, "Ana Díaz")

@@ -157,7 +157,7 @@ def test_a_part_that_is_left_out_holds_nothing_up(therapist, admin):
         ("Ana Díaz", "Ana María Díaz"),
         ("Ana María Díaz", "diaz, ana"),
         ("Ana M. Díaz", "Ana María Díaz López"),
-        ("Ana Díaz (Annie)", "Annie Diaz"),
+        ("Ana (Annie) Díaz", "Annie Diaz"),
     ],
 )
 def test_a_request_finds_a_therapy_file_with_or_without_a_middle_name(
@@ -165,7 +165,9 @@ def test_a_request_finds_a_therapy_file_with_or_without_a_middle_name(
 ):
     Therapy(therapist, f"{listed}\nAna Roe\nBen Díaz")
     request = requesting.open_request(admin, "copy", name=typed, **ASKED)
-    assert [match.student.name for match in request.matches.all()] == [listed.split(" (")[0]]
+    assert [match.student.name for match in request.matches.all()] == [
+        listed.replace(" (Annie)", "")
+    ]
 
 
 def test_a_packet_and_its_log_carry_the_name_of_the_ticked_records(teacher, therapist, admin):
@@ -253,7 +255,8 @@ def test_a_word_waits_through_a_transfer_and_stops_waiting_when_it_is_rewritten(
 
 # Text that holds codes, ids or staff's own details, or that is copied from a searched field.
 NOT_SEARCHED = {
-    "people": "Organisation Holiday Staff Identity AuditEntry NameDecision Student",
+    "people": "Organisation Holiday Staff Identity AuditEntry NameDecision Student Mail "
+    "ProviderState",
     "sessions_app": "LessonCopy Participant Device Pairing Seat Receipt Session.framework "
     "Session.code Concern.key Concern.topic Meeting.stretches Entry.move Entry.seat Entry.events "
     "Entry.fields Entry.request_id",

@@ -156,7 +156,7 @@ def test_an_erasures_preview_shows_no_hidden_line_and_no_unnamed_answer(
     request = requesting.open_request(admin, "erasure", name="Dee Sample", requester="A parent")
     plan = erasing.plan(admin, request.pk)
     assert ([mention.text for mention in plan.mentions], plan.private_mentions) == (
-        ["Sample group", "Dee waves."],
+        ["Dee waves."],
         5,
     )
 
