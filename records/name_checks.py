@@ -118,17 +118,17 @@ def _in_note(actor: Staff, note_id: UUID) -> Check:
 
 def _after_erasures(actor: Staff) -> Iterator[Check]:
     waiting = possible_mentions.waiting_for(actor)
-    for (day, classes, _request), alike in groupby(
+    for (day, groups, _request), alike in groupby(
         waiting,
         lambda each: (
             actor.organisation.day_of(each.mention.erased_at),
-            each.mention.classes,
+            each.mention.groups,
             each.mention.request_id,
         ),
     ):
         why = _("Does each one name that student? If so, it becomes [name] for good.")
-        if classes:
-            why = f"{_('They were in %s.') % classes} {why}"
+        if groups:
+            why = f"{_('They were in %s.') % groups} {why}"
         questions = list({each.question.key: each.question for each in alike}.values())
         yield Check(_("A student was erased on %s") % date_format(day, "j F Y"), why, questions)
 

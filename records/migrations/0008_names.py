@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ('row', models.CharField(max_length=36)),
                 ('word', models.TextField()),
                 ('key', models.CharField(max_length=32)),
-                ('classes', models.TextField(blank=True)),
+                ('groups', models.TextField(blank=True)),
                 ('erased_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('organisation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='possible_mentions', to='people.organisation')),
                 ('reader', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),

@@ -169,7 +169,6 @@ def _erasing(
         _delete_attendance(Attendance.objects.filter(student__in=students))
         FollowUp.objects.filter(student__in=students).delete()
         delete_students(Student.objects.filter(pk__in=ids))
-        classes = Group.objects.filter(pk__in=[g.pk for g in search.groups], kind=Group.Kind.CLASS)
         settled = {*chosen, *left}
         undecided = (each for each in found if each.question.key not in settled)
         still = (each for place in _places_of(undecided) for each in search.in_place(place))
@@ -177,7 +176,7 @@ def _erasing(
             organisation,
             request,
             (each for each in still if each.question.key not in left),
-            ", ".join(f"{group} ({group.facilitator})" for group in classes),
+            list(Group.objects.filter(pk__in=[group.pk for group in search.groups])),
         )
         erased.send(None, organisation=organisation, student_ids=ids)
 

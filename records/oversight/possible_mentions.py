@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from people.masking.finder import Doubt, Found, replaced
 from people.masking.masks import Question, key_for
-from people.models import Organisation, Role, Staff
+from people.models import Group, Organisation, Role, Staff
 from records.models import PossibleMention, RecordsRequest
 from records.oversight import clearing
 from records.oversight.mentions import Mention, Place
@@ -27,8 +27,14 @@ def keep(
     organisation: Organisation,
     request: RecordsRequest | None,
     mentions: Iterable[Mention],
-    classes: str,
+    groups: Sequence[Group],
 ) -> None:
+    """`groups` are the student's. A therapy group is named only to its own therapist."""
+
+    def known_to(reader: Staff | None) -> str:
+        known = (group for group in groups if not group.is_therapy or group.facilitator == reader)
+        return ", ".join(f"{group} ({group.facilitator})" for group in known)
+
     PossibleMention.objects.bulk_create(
         PossibleMention(
             organisation=organisation,
@@ -38,7 +44,7 @@ def keep(
             row=str(each.place.row.pk),
             word=each.question.word,
             key=key,
-            classes=classes,
+            groups=known_to(each.place.setting.reader),
         )
         for key, each in {each.question.key: each for each in mentions}.items()
     )

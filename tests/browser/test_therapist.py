@@ -60,7 +60,7 @@ def test_marks_take_two_taps_and_four_notes_take_under_five_clicks_each(room, de
             sees(therapist, "Took part, and helped a peer.")
         therapist.locator("#sign").click()
     sees(therapist, "Drew’s note is signed.")
-    assert len(clicks) == 8
+    assert len(clicks) == 6
     check_page(therapist)
     press(therapist, "Copy as text Bo")
     sees(therapist, "Copied")

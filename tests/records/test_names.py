@@ -205,6 +205,9 @@ def test_erasing_will_leaves_a_goal_and_asks_its_therapist_about_the_rest(therap
     erasing.erase(admin, request.pk)
     assert possible_mentions.readers_of(request) == {therapist.name: 2}
     assert names_asked(admin) == []
+    assert (
+        "They were in Sample group" in name_checks.checks_for(therapist, name_checks.About())[0].why
+    )
     name_checks.decide(admin, name_checks.About(), {q.key: True for q in names_asked(therapist)})
     assert "Sits with Will." in goal.versions.get().wording
     answer_names(therapist, lambda asked: asked.word == "Will")
