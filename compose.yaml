@@ -6,7 +6,8 @@ x-aside: &aside
   env_file: .env
   environment:
     ASIDE_PUBLIC_URL: https://${SITE:?Put your host name in .env, as SITE}
-    DATABASE_URL: postgresql://aside:${POSTGRES_PASSWORD:?Put one in .env}@postgresql/aside
+    DATABASE_URL: postgresql://aside@postgresql/aside
+    DATABASE_PASSWORD: ${POSTGRES_PASSWORD:?Put one in .env}
     REDIS_URL: redis://redis
     FORWARDED_ALLOW_IPS: "*" # only the proxy can reach these processes
   volumes: [data:/data]
