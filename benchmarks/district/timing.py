@@ -20,14 +20,14 @@ Job = tuple[str, Callable[[School], object], int]  # its name, what it does, and
 YEAR = {"first_day": str(date.today() - timedelta(days=365)), "last_day": str(date.today())}  # noqa: DTZ011
 DAYS = "first_day={first_day}&last_day={last_day}".format(**YEAR)
 SEARCHES = [
-    "/audit/?student=Pupilb+Sample",
+    "/audit/?student=Kidbo+Sample",
     "/audit/?staff={staff_id}",
     f"/audit/?{DAYS}",
     "/review/?status=approved",
     "/review/?staff={staff_id}",
     "/review/?group={group_id}",
     f"/review/?{DAYS}",
-    "/api/v1/audit/?student=Pupilb+Sample",
+    "/api/v1/audit/?student=Kidbo+Sample",
     "/api/v1/revisions/?status=waiting",
     f"/api/v1/overview.json?{DAYS}",
     f"/api/v1/service-log.csv?{DAYS}",
@@ -89,7 +89,7 @@ def _exports(school: School, year: Any) -> Iterator[Job]:
         lambda each: each.http.get("/api/v1/audit.csv").raise_for_status(),
         1,
     )
-    search = {"name": "Pupilb Sample", "kind": "erasure", "requester": "Sample Parent"}
+    search = {"name": "Kidbo Sample", "kind": "erasure", "requester": "Sample Parent"}
     yield "opening a request", lambda school: school.call("POST", "requests/", **search), 3
     policy = dict.fromkeys(["words", "sessions", "therapy", "follow_ups", "groups", "requests"], 3)
     yield "a retention preview", lambda each: each.call("POST", "retention/preview/", **policy), 3

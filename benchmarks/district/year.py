@@ -35,7 +35,7 @@ WEEKS, THERAPY_WEEKS = 35, 15
 
 
 def teach(teacher: Staff) -> None:
-    names = "\n".join(f"Pupil{chr(97 + number)} Sample" for number in range(21))
+    names = "\n".join(f"Kid{chr(97 + number)}o Sample" for number in range(21))
     group = groups.create_group(teacher, name="Sample class", names=names)
     scenarios = [each.id for each in library.built_in().values() if each.edition == "school"][:-1]
     therapy.run_term(teacher, timezone.now() - timedelta(days=2), THERAPY_WEEKS)
