@@ -20,10 +20,10 @@ _UNSEEN = re.compile(  # accents, Hebrew and Arabic vowels, and marks that take 
 
 def folded(text: str) -> str:
     """The same for any case, accents, quotation marks, dashes, width or spacing. Never shown."""
-    if not text.isascii():
+    if not text.isascii():  # `translate` is slow, and an erasure reads every line
         letters = unicodedata.normalize("NFKD", text.translate(_PLAIN)).casefold()
-        text = unicodedata.normalize("NFC", _UNSEEN.sub("", letters))
-    return " ".join(text.lower().translate(_PLAIN).split())
+        text = unicodedata.normalize("NFC", _UNSEEN.sub("", letters)).translate(_PLAIN)
+    return " ".join(text.lower().replace("`", "'").split())
 
 
 def printable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Where other people have named a student, anywhere in the organisation."""
 
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from people.models import Group, Organisation, Student
 from records.models import RecordsRequest
 from records.oversight import finding
 from records.oversight.places import SOURCES, Setting
+from records.oversight.scan import rows_naming
 from sessions_app.content.characters import characters_in
 from sessions_app.log import authors
 from sessions_app.models import Participant
@@ -78,20 +79,19 @@ class Search:
     def _places(self) -> Iterator[Place]:
         """Rows that go with the student anyway are left out."""
         listed = Participant.objects.filter(student__in=self.students)
-        own: dict[str, set[object]] = {
+        own: dict[str, set[Any]] = {
             "line": {spoken.entry.pk for person in listed for spoken in authors.spoken_by(person)},
             "request": {request.pk for request in RecordsRequest.objects.about(self.students)},
         }
-        might_name = lru_cache(maxsize=4096)(Finder(self.names).find)
         for name, source in SOURCES.items():
             rows = source.model.objects.filter(
                 source.only, **{source.organisation: self.organisation}
             )
             if source.own:
                 rows = rows.exclude(**{f"{source.own}__in": self.students})
-            values = rows.order_by().values_list("pk", *source.fields, named=True).iterator()
-            hits = {row.pk for row in values if any(map(might_name, source.texts(row)))}
-            for row in source.model.objects.in_bulk(sorted(hits - own.get(name, set()))).values():
+            hits = set(rows_naming(self.names, source, rows))
+            rows = source.model.objects.select_related(source.organisation)
+            for row in rows.in_bulk(sorted(hits - own.get(name, set()))).values():
                 yield Place(name, row, source.setting(row))
 
     def _find(self, place: Place, text: str) -> list[Found]:

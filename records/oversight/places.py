@@ -51,7 +51,7 @@ class Source(NamedTuple):
     write: Callable[[Any, Change], None] | None = None
 
     def texts(self, row: Any) -> Iterable[str]:
-        return self.read(row) if self.read else _leaves([getattr(row, f) for f in self.fields])
+        return self.read(row) if self.read else leaves([getattr(row, f) for f in self.fields])
 
     def rewrite(self, row: Model, change: Change) -> None:
         if self.write:
@@ -60,12 +60,12 @@ class Source(NamedTuple):
             _rewrite(row, self.fields, change)
 
 
-def _leaves(value: Any) -> Iterator[str]:
+def leaves(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(each)
+            yield from leaves(each)
 
 
 def _changed(value: Any, change: Change, keys: Change = str) -> Any:
@@ -194,13 +194,13 @@ def _own(model: type[Model]) -> Source:
         ("data",),
         "owner__organisation",
         lambda own: Setting(_("“%s”, in your library") % own, own.owner),
-        read=lambda own: (text for text in _leaves(own.data) if not _ID.fullmatch(text)),
+        read=lambda own: (text for text in leaves(own.data) if not _ID.fullmatch(text)),
         write=_reword_own,
     )
 
 
 def _packet(disclosure: Any) -> Iterable[str]:
-    return _leaves(msgspec.to_builtins(unpack(disclosure.content).blocks))
+    return leaves(msgspec.to_builtins(unpack(disclosure.content).blocks))
 
 
 def _discard(disclosure: Disclosure, _change: Change) -> None:

@@ -182,4 +182,4 @@ def test_an_old_name_is_removed_and_everyday_words_are_not(teacher, reach, answe
     ana = lesson.participant("Ana").student_id
     groups.rename_student(teacher, lesson.group.pk, ana, name="Robert Diaz", preferred_name="Rae")
     report = str(report_for(teacher, lesson.id, named=False))
-    assert "[name] and [name] say they will do it." in report
+    assert "[name] and [name?] say they will do it." in report
