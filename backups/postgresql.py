@@ -1,7 +1,9 @@
 """Copies every record between PostgreSQL and a SQLite file, in either direction."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -20,15 +22,27 @@ BATCH = 2_000
 PASSING: tuple[type[Model], ...] = (SignIn, Export)  # no backup holds these
 
 
+@cache
+def empty_file() -> bytes:
+    """Running every migration takes seconds, so a process does it for its first backup only."""
+    with tempfile.TemporaryDirectory() as folder:
+        with opened(path := Path(folder) / "empty") as file:
+            migrate_file(file)
+        return path.read_bytes()
+
+
+def migrate_file(alias: str) -> None:
+    call_command(migrate.Command(), database=alias, verbosity=0)
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[str]:
-    """The alias of a SQLite file, migrated to this version. Only this thread has it."""
+    """The alias of a SQLite file. Only this thread has it."""
     # It is a draft, which is synced once when it is whole.
     file = {"NAME": path, "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
     configured = connections.configure_settings({"default": file})["default"]
     connections["file"] = DatabaseWrapper(configured, "file")
     try:
-        call_command(migrate.Command(), database="file", verbosity=0)
         yield "file"
     finally:
         connections["file"].close()

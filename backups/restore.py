@@ -106,9 +106,11 @@ def _keep_what_is_here() -> Path | None:
 
 def _into_postgresql(draft: Path, known: Removals, outcome: Outcome) -> None:
     call_command("migrate", verbosity=0)
-    with postgresql.opened(draft) as file, transaction.atomic():
-        postgresql.copy_records(file, connection.alias)
-        _repeat_removals(known, outcome)
+    with postgresql.opened(draft) as file:
+        postgresql.migrate_file(file)
+        with transaction.atomic():
+            postgresql.copy_records(file, connection.alias)
+            _repeat_removals(known, outcome)
 
 
 def _into_sqlite(draft: Path, known: Removals, outcome: Outcome) -> None:

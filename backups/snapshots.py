@@ -82,6 +82,7 @@ def _write(path: Path, *, may_copy: bool) -> None:
 def _from_postgresql(draft: Path) -> None:
     if not has_data():
         raise _nothing()
+    draft.write_bytes(postgresql.empty_file())
     with postgresql.opened(draft) as file:
         postgresql.copy_records(connection.alias, file)
 

@@ -159,7 +159,8 @@ def test_a_drive_that_hangs_holds_up_neither_the_task_nor_the_next_backup(teache
                 thread.join()
 
 
-def test_migrating_a_file_never_touches_the_live_database(db, tmp_path, django_assert_num_queries):
-    """Each backup of PostgreSQL runs every migration, on the file that it then fills."""
-    with django_assert_num_queries(0), postgresql.opened(tmp_path / "file"):
-        assert (tmp_path / "file").stat().st_size
+def test_migrating_a_file_never_touches_the_live_database(db, django_assert_num_queries):
+    """A backup of PostgreSQL runs every migration, on the file that it then fills."""
+    postgresql.empty_file.cache_clear()
+    with django_assert_num_queries(0):
+        assert b"people_staff" in postgresql.empty_file()
