@@ -32,7 +32,12 @@ def empty_file() -> bytes:
 
 
 def migrate_file(alias: str) -> None:
-    call_command(migrate.Command(), database=alias, verbosity=0)
+    """The file stands in as this thread's default, in case a migration names no database."""
+    live, connections["default"] = connections["default"], connections[alias]
+    try:
+        call_command(migrate.Command(), database=alias, verbosity=0)
+    finally:
+        connections["default"] = live
 
 
 @contextmanager
