@@ -1,11 +1,13 @@
 """Real processes on SQLite. `tests/scaled` tells the same story on PostgreSQL."""
 
+import json
 import os
 import re
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from uuid import UUID
 
 import httpx
 import pytest
@@ -14,7 +16,7 @@ from backups import files
 from benchmarks.client import ACCOUNT, School
 from benchmarks.server import AsideServer
 from benchmarks.services import eventually
-from tests.aside.released import api_of
+from tests.aside.released import api_of, unpack_released_data
 
 CHILD = "Quillon Zephyrine"
 
@@ -185,3 +187,28 @@ def test_the_operator_can_get_back_in_when_the_only_admin_has_since_left(story, 
     assert laptop.run("recover", ACCOUNT["email"]).returncode == 1
     assert "/password/" in laptop.run("recover", ACCOUNT["email"], "--as-admin").stdout
     assert "can now download" in laptop.run("keeper", ACCOUNT["email"]).stdout
+
+
+def test_a_client_with_sessions_and_notes_is_erased_again_from_a_released_backup(
+    tmp_path, own_database
+):
+    released, server = server_in(tmp_path / "then"), server_in(tmp_path / "now", **own_database())
+    unpack_released_data(released, "0.2")
+    backup = released.data / "aside.sqlite3"
+    with closing(sqlite3.connect(backup)) as database:
+        child, name = database.execute(
+            "SELECT s.id, s.name FROM people_student s "
+            "JOIN records_client c ON c.student_id = s.id "
+            "JOIN sessions_app_participant p ON p.student_id = s.id "
+            "WHERE s.organisation_id = 1 ORDER BY s.name"
+        ).fetchone()
+    assert name.encode() in backup.read_bytes()
+    server.data.mkdir()
+    (server.data / "removals.json").write_text(json.dumps({"students": [str(UUID(child))]}))
+    done = server.run("restore", backup)
+    assert "Students erased again: 1." in done.stdout, done.stderr
+    assert server.run("backup", tmp_path / "after").returncode == 0
+    with closing(sqlite3.connect(tmp_path / "after")) as database:
+        for table in ("records_client", "sessions_app_participant"):
+            students = {pk for (pk,) in database.execute(f"SELECT student_id FROM {table}")}
+            assert (bool(students), child in students) == (True, False)
