@@ -12,11 +12,16 @@ from people.text import clean_name, folded
 
 NAME_LIMIT = 100
 
-_BULLET = re.compile(r"^(?:[-*•–]\s*|\d+[.)\s]\s*)(?=.*[^\W\d_])")
+_BULLET = re.compile(r"^(?:[-*•–]\s*|\d+[.)\s]\s*|[a-z]\)\s*)(?=.*[^\W\d_])")
 _SUFFIX = re.compile(r",\s*(?=(?:Jr|Sr|II|III|IV)\b)")
 _BRACKETS = re.compile(r"[(\[{（]([^()\[\]{}（）]*)(?:[)\]}）]|$)")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _DASH = re.compile(r"\s[-–—]+\s|:\s")
+_ADDRESS = re.compile(r"\s*<[^<>@]*@[^<>]*>")  # as a mail program copies a person
+# Where a school keeps real names out of its records: "Student 7", "Pupil B", "S07".
+_PSEUDONYM = re.compile(
+    r"(student|pupil|child|client|learner|participant|player) ?#?([a-z]?\d+|\b[a-z])|[sp]\d{1,3}"
+)
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 # These stand before the name that someone is called by, and are never used alone.
 _PREFIXES = {"thi", "md", "mohd", "mst"}
@@ -46,7 +51,7 @@ def split_names(text: str) -> list[tuple[int, str]]:
     """Each entry with its line's number, or the next free one where a line holds several."""
     lines = [
         (number, entry)
-        for number, line in enumerate(text.splitlines(), start=1)
+        for number, line in enumerate(re.sub("[，、]", ",", text).splitlines(), start=1)
         if line
         for part in _outside_brackets(line, ";")
         if (entry := _SUFFIX.sub(" ", part).strip().strip(",").strip())
@@ -59,7 +64,7 @@ def split_names(text: str) -> list[tuple[int, str]]:
         several = len(names) > 3 or (
             len(names) == 3 and (not one_to_a_line or all(" " in name for name in names))
         )
-        for entry in names if several else [line]:
+        for entry in [name.removeprefix("and ") for name in names] if several else [line]:
             entries.append((max(number, entries[-1][0] + 1 if entries else 0), entry))
     return entries
 
@@ -98,7 +103,9 @@ def read_name(entry: str, family: str = "") -> Name:
     dropped = (*left_off, *more, *tags, *loose, *last)
     if nickname:
         return Name(full, clean_name(nickname, NAME_LIMIT, "names"), True, False, dropped)
-    if given and family:
+    if is_pseudonym(full):
+        preferred, guessed = full, False
+    elif given and family:
         preferred, guessed = _from_given(given.split(), family, whole=in_columns)
     else:
         preferred, guessed = _from_whole(full.split())
@@ -111,12 +118,24 @@ def words_in(name: str) -> list[str]:
     return [word for word in words if word not in _SUFFIXES] or words
 
 
-def is_never_said(preferred: str) -> bool:
+def is_pseudonym(name: str) -> bool:
+    return bool(_PSEUDONYM.fullmatch(folded(name)))
+
+
+def is_never_said(preferred: str, name: str = "") -> bool:
+    """Initials can spell a tag: "E.L." is always meant, and "EL" is if `name` is Emma Lee."""
+    initials = "".join(word[0] for word in words_in(name))
+    theirs = (initials, initials[:1] + initials[-1:])
+    if (
+        re.fullmatch(r"[A-Z]\. ?[A-Z]\.?", preferred)
+        or folded(preferred).replace(".", "") in theirs
+    ):
+        return False
     return is_tag(preferred, beside_a_name=True) or preferred.lower() == "thị"
 
 
 def _unwrapped(entry: str) -> str:
-    entry = _BULLET.sub("", unicodedata.normalize("NFC", entry).strip())
+    entry = _BULLET.sub("", _ADDRESS.sub("", unicodedata.normalize("NFC", entry)).strip())
     if len(entry) > 2 and entry[0] == entry[-1] == '"':  # as a spreadsheet copies a cell
         entry = entry[1:-1].replace('""', '"')
     return entry
@@ -132,7 +151,9 @@ def _without_remarks(text: str, *, ends_name: bool) -> tuple[str, str, list[str]
             goes_on = without_tags(_DASH.split(pattern.sub(" ", after))[0], others=2)[0]
             inside = before and (not ends_name or goes_on[:1].isalpha())
             remark = match[1].strip()
-            if not nickname and (inside or pattern is _QUOTED) and _could_be_a_name(remark, rest):
+            capitalised = rest.islower() or not any(map(str.islower, remark.split()))
+            trusted = capitalised and (inside or pattern is _QUOTED)
+            if not nickname and trusted and _could_be_a_name(remark, rest):
                 nickname = remark
             elif remark:
                 left_off.append(remark)
@@ -170,7 +191,8 @@ def _from_whole(words: list[str]) -> tuple[str, bool]:
         return words[0], False
     first, second, last = _key(words[0]), _key(words[1]), _key(words[-1])
     family_first = (
-        (len(words) > 2 and (second == "thi" or (second == "van" and first in _SAID_WHOLE)))
+        unicodedata.east_asian_width(words[0][0]) == "W"  # Chinese, Japanese or Korean
+        or (len(words) > 2 and (second == "thi" or (second == "van" and first in _SAID_WHOLE)))
         or (first in _VIETNAMESE and (len(words) > 2 or first == "nguyen"))
         or (
             len(first) > 2 and words[0].isalpha() and words[0].isupper() and not words[-1].isupper()

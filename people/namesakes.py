@@ -59,7 +59,7 @@ def may_be(name: Name, students: Iterable[Student]) -> list[Student]:
     return [
         student
         for student in students
-        if typed <= set(words_in(f"{student.name} {student.preferred_name}"))
+        if typed <= set(words_in(" ".join(student.every_name)))
         or typed > set(words_in(student.name))
     ]
 

@@ -6,11 +6,11 @@ from people.text import folded
 
 # No name is spelt like these.
 _CODES = (
-    "iep|ieps|504|esl|esol|eal|eld|lep|sped|ehcp|adhd|asd|aac|slp|slcn|semh|fsm|frl|mll|rti|mtss"
+    "iep|ieps|504|esl|esol|eal|sped|ehcp|adhd|asd|aac|slp|slcn|semh|fsm|frl|mll|rti|mtss"
     "|n/a|(?:she|he|they|xe|ze)(?: ?/ ?[a-z]+)+"
 )
-# Some of these are names too, so they count only in capitals: Ell, Sen, Gate.
-_CAPITALS = "ELL|EL|ML|SEN|SEND|BIP|ADD|GT|GATE|TAG|PP|LAC|CLA|EP|OT|LD|NEW"
+# Some of these are names too, so they count only in capitals: Ell, Sen, Eld.
+_CAPITALS = "ELL|ELD|LEP|EL|ML|SEN|SEND|BIP|ADD|GT|GATE|TAG|PP|LAC|CLA|EP|OT|LD|NEW"
 _WORDS = (
     "new|left|leaving|moved|transfer\\w*|withdrawn|inactive|absent|late|repeat\\w*|retained|guest"
     "|visit\\w*|exchange|gifted|support|plan|speech|therapy|counsel\\w*|pull-?out|resource|para|tier"

@@ -5,21 +5,24 @@ from collections.abc import Callable
 from statistics import median_high
 from typing import NamedTuple
 
+from people.names import is_pseudonym, words_in
 from people.rosters.grid import PREAMBLE, Grid, Row
 from people.rosters.titles import why_not_a_student
+from people.tags import is_tag
 from people.text import folded
 
 # Best first. Role and status only decide who is skipped, and are never kept.
 HEADINGS = {
     "given": "firstname givenname first given forename forenames givennames firstnames "
-    "legalfirstname studentfirstname fname christianname prenom vorname nombre nombres",
+    "studentfirstname fname christianname prenom vorname nombre nombres legalfirstname "
+    "legalforename",
     "family": "lastname familyname surname last family legallastname studentlastname lname "
     "legalsurname nom nachname apellido apellidos",
     "name": "studentname fullname name student lastfirst lastnamefirstname sortablename pupil "
     "pupilname learner displayname names students pupils child client nombrecompleto alumno "
-    "estudiante eleve",
+    "estudiante eleve legalname",
     "preferred": "preferredname preferredfirstname preferredgivenname preferredforename nickname "
-    "knownas goesby preferred chosenname",
+    "knownas goesby preferred chosenname preferredfirst namepreferred firstnamepreferred",
     "id": "sisid sisuserid sourcedid studentid studentnumber idnumber studentno admissionnumber "
     "upn localid id userid username",
     "section": "section sections class classname period group groups homeroom form tutorgroup "
@@ -29,15 +32,18 @@ HEADINGS = {
 }
 FIELDS = tuple(HEADINGS)
 NAME_FIELDS = {"given", "family", "name", "preferred"}
-STUDENT_ROLE = re.compile(r"student|pupil|learner|client|child|^s$", re.I)
+STUDENT_ROLE = re.compile(r"student|pupil|learner|client|child|estudiante|alumn[oa]|^s$", re.I)
 ADULT_ROLE = re.compile(r"teacher|parent|guardian|staff|aide|assistant|instructor|observer", re.I)
+_STATUS = re.compile(r"[a-z]|active|enrolled|present|yes|no", re.I)
 Columns = dict[str, int]
 
 _KNOWN = {heading: field for field, headings in HEADINGS.items() for heading in headings.split()}
 _FILLERS = re.compile(
-    r"\b(student|pupil|child|children|learner|client|participant)s?\b|\b(s|of|the|and|legal|full"
-    r"|middle|mi|y|del?)\b"
+    r"\b(student|pupil|child|children|learner|client|participant|scholar|candidate)s?\b"
+    r"|\b(s|of|the|and|legal|full|y|del?)\b"
 )
+_MIDDLE = re.compile(r"\b(middle|mi)\b")
+_SOMEONE_ELSE = re.compile(rf"{ADULT_ROLE.pattern}|mother|father|carer|contact", re.I)
 _BOTH = re.compile(
     "(name)?({0})({1})|(name)?({1})({0})".format(
         *(HEADINGS[field].replace(" ", "|") for field in ("given", "family"))
@@ -55,12 +61,16 @@ class Header(NamedTuple):
 
 def _key(heading: str) -> str:
     """The known heading that it amounts to: "Name of Student" is "name"."""
-    words = " ".join(re.findall(r"[^\W_]+", folded(re.sub(r"\(.*?\)|\[.*?]", "", heading))))
-    for key in (words.replace(" ", ""), _FILLERS.sub("", words).replace(" ", "")):
-        if key in _KNOWN:
-            return key
-        if _BOTH.fullmatch(key):
-            return "lastfirst"
+    if is_pseudonym(heading) or _SOMEONE_ELSE.search(heading):
+        return ""
+    # Brackets may tell columns apart, as in "Name (preferred)", or only explain one.
+    for text in dict.fromkeys((heading, re.sub(r"\(.*?\)|\[.*?]", "", heading))):
+        words = " ".join(re.findall(r"[^\W_]+", folded(text)))
+        for kept in (words, _FILLERS.sub("", words)):
+            if (key := kept.replace(" ", "")) in _KNOWN:
+                return key
+            if _BOTH.fullmatch(_MIDDLE.sub("", kept).replace(" ", "")):
+                return "lastfirst"
     return ""
 
 
@@ -83,6 +93,19 @@ def header_at(row: Row) -> Header:
     return Header(row, columns)
 
 
+def without_repeats(columns: Columns, body: Grid) -> Columns:
+    """What was taken for half of each name may be all of it, as "Name" beside "Surname" may."""
+    for whole, half in (("given", "family"), ("family", "given")):
+        if whole in columns and half in columns:
+            pairs = ([set(words_in(row.cell(columns[f]))) for f in (whole, half)] for row in body)
+            if sum(bool(part) and part < words for words, part in pairs) * 2 > len(body):
+                rest = {
+                    field: index for field, index in columns.items() if field not in (whole, half)
+                }
+                return rest | {"name": columns[whole]}
+    return columns
+
+
 def find_header(grid: Grid) -> Header | None:
     best, students_since = None, False
     for index, row in enumerate(grid[:PREAMBLE]):
@@ -100,9 +123,11 @@ def find_header(grid: Grid) -> Header | None:
 def _heads(header: Header, above: Grid, below: Grid) -> bool:
     row, columns = header
     named = [index for field, index in columns.items() if field in NAME_FIELDS]
+    alike = [other for other in above if _is_like(other, row)]
+    if row.filled == 1 and len(alike) > (2 if below else 0):
+        return False  # too many for titles: a second list was pasted under the first
     if not named or any(_key(row.cells[index]) not in _WEAK for index in named):
         return bool(named) or (len(columns) > 1 and row.filled * 2 > usual_width(below))
-    alike = [other for other in above if _is_like(other, row)]
     others = [other for other in alike + below if other.cells != row.cells]
     values = _values(others, named[0])
     if _most(values, _is_role):
@@ -123,11 +148,11 @@ def _is_like(row: Row, other: Row) -> bool:
 
 
 def _is_role(value: str) -> bool:
-    return " " not in value and bool(STUDENT_ROLE.search(value) or ADULT_ROLE.search(value))
+    return bool(STUDENT_ROLE.fullmatch(value) or ADULT_ROLE.fullmatch(value))
 
 
 def _has_digit(value: str) -> bool:
-    return bool(re.search(r"[\d@]", value))
+    return bool(re.search(r"[\d@]", value)) and not (" " in value and is_pseudonym(value))
 
 
 def _values(grid: Grid, index: int) -> list[str]:
@@ -163,7 +188,7 @@ def guess_columns(grid: Grid) -> Columns:
         if index and _most(values, _is_role):
             columns.setdefault("role", index)
         elif sum(map(_has_digit, values)) * 2 < len(values):
-            wordy.append(index)
+            wordy += [] if _is_remark(values, is_first=not wordy) else [index]
         elif len(set(values)) == len(values) and all(re.fullmatch(r"\w{4,}", v) for v in values):
             columns.setdefault("id", index)
     if not wordy:
@@ -172,6 +197,13 @@ def guess_columns(grid: Grid) -> Columns:
     if len(wordy) == 1 or has_whole_names(grid, wordy[0]):
         return columns | {"name": wordy[0]}
     return columns | {"given": wordy[0], "family": wordy[1]}
+
+
+def _is_remark(values: list[str], *, is_first: bool) -> bool:
+    """A column of tags, or one of "F" and "M" or "Active" before the names."""
+    if len(set(values)) > 1 and all(is_tag(v) and not is_pseudonym(v) for v in values):
+        return True
+    return is_first and len(values) > 1 and all(_STATUS.fullmatch(value) for value in values)
 
 
 def has_whole_names(grid: Grid, index: int) -> bool:

@@ -181,5 +181,8 @@ def _preferred(student: Student, person: Listed) -> str:
     with suppress(Invalid):
         was_default |= read_name(student.name).preferred == student.preferred_name
     outdated = was_default and student.name != person.name
-    follows = person.chosen or outdated or is_never_said(student.preferred_name)
+    # The school's list still has what they were called before, which must not come back unasked.
+    given_up = person.preferred_name in student.earlier_names and not person.corrected
+    follows = (person.chosen or outdated) and not given_up
+    follows |= is_never_said(student.preferred_name, student.name)
     return person.preferred_name if follows else student.preferred_name

@@ -50,7 +50,17 @@ def match(
                     found[person.row] = known.pop(match.pk)
 
     pair(members, lambda id_, name: (id_, name), lambda _student, person: person.id)
-    pair(members, lambda id_, _name: id_, lambda s, person: person.id and _alike(s, person))
+    # Some lists' ids are only row numbers, which shift. Whoever is still listed was not renamed.
+    names = {folded(person.name) for person in listed}
+    pair(
+        members,
+        lambda id_, _name: id_,
+        lambda s, p: (
+            p.id
+            and _alike(s, p)
+            and (folded(s.name) == folded(p.name) or folded(s.name) not in names)
+        ),
+    )
     pair(others, lambda id_, name: (id_, folded(name)), lambda _student, person: person.id)
     for fits in (
         lambda s, p: _ids_allow(s, p) and (s.name, s.preferred_name) == (p.name, p.preferred_name),
@@ -58,6 +68,8 @@ def match(
         _ids_allow,
     ):
         pair(members, lambda _id, name: folded(name), fits)
+    renamed = [student for student in members if student.earlier_names]
+    pair(renamed, lambda _id, _name: None, lambda s, p: _ids_allow(s, p) and _was_called(s, p))
     return Matches(found, [student for student in members if student.pk in known])
 
 
@@ -79,7 +91,11 @@ def candidates(
         namesakes = [s for s in named[frozenset(words_in(person.name))] if _ids_allow(s, person)]
         if person.row not in found:
             asked[person.row] = [*(s for s in namesakes if s.pk not in mine), *gone]
-        elif not (person.id and person.id == found[person.row].external_id):
+        elif (taken := found[person.row]).pk not in mine or folded(taken.name) != folded(
+            person.name
+        ):
+            asked[person.row] = list(dict.fromkeys([taken, *namesakes]))
+        elif not (person.id and person.id == taken.external_id):
             here = [student for student in namesakes if student.pk in mine]
             asked[person.row] = here if only_a_few or len(here) > 1 else []
     return {row: students for row, students in asked.items() if students}
@@ -89,6 +105,11 @@ def _ids_allow(student: Student, person: Listed) -> bool:
     return not (person.id and student.external_id) or person.id == student.external_id
 
 
+def _was_called(student: Student, person: Listed) -> bool:
+    """By a whole name, since a first name alone may as well be a newcomer's."""
+    return " " in person.name and folded(person.name) in map(folded, student.earlier_names)
+
+
 def _alike(student: Student, person: Listed) -> bool:
     """Two systems can give one id to different children, and a history must not change hands."""
-    return not set(words_in(student.name)).isdisjoint(words_in(person.name))
+    return not set(words_in(" ".join(student.every_name))).isdisjoint(words_in(person.name))

@@ -7,13 +7,21 @@ from collections.abc import Collection, Mapping
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from people.names import NAME_LIMIT, Name, is_never_said, plain_name, read_name
+from people.names import (
+    NAME_LIMIT,
+    Name,
+    is_never_said,
+    is_pseudonym,
+    plain_name,
+    read_name,
+    words_in,
+)
 from people.refusals import Invalid
 from people.rosters import columns as headings
 from people.rosters.columns import Columns, Header
 from people.rosters.grid import PREAMBLE, ROW_LIMIT, Grid, Row, Source, too_many_rows
 from people.rosters.sections import no_section, sections_in
-from people.rosters.titles import is_title, why_not_a_student
+from people.rosters.titles import is_title, span_of_students, why_not_a_student
 from people.text import clean_name, folded
 
 _LEFT = re.compile(r"tobedeleted|inactive|withdrawn|dropped|deleted|left|transferred.*", re.I)
@@ -38,6 +46,7 @@ class Listed(Struct):
     chosen: bool  # whether the roster or a correction gave the preferred name
     id: str
     sections: list[str]
+    corrected: bool = False  # a person typed the preferred name for this import
     guessed: bool = False  # the preferred name could as well be another part of the name
     offer: str = ""  # a remark that may be what they like to be called
     left_off: list[str] = []  # tags and remarks beside the name, which are not saved
@@ -110,6 +119,7 @@ class _Table:
             raise too_many_rows()
         width = max((len(row.cells) for row in grid), default=0)
         found = header.columns if header else {}
+        found = headings.without_repeats(found, body)
         self.is_guess = not found.keys() & headings.NAME_FIELDS
         if self.is_guess:
             guess = headings.guess_columns(body)
@@ -127,16 +137,32 @@ class _Table:
         commas = sum("," in plain_name(self.cell(row, "name")) for row in body)
         self.family_first = commas > 1 and commas * 2 > len(body)
         self.set_apart = _set_apart(body)
+        # "Type" may be day or boarding, and "Role" a job in the class.
+        self.has_roles = any(
+            kind.search(role)
+            for role in {self.cell(row, "role") for row in body}
+            for kind in (headings.STUDENT_ROLE, headings.ADULT_ROLE)
+        )
+        span = span_of_students([self.written(row) for row in body])
+        first = 0 if header else span.start
+        self.among_students = {row.number for row in body[first : span.stop]}
 
     def cell(self, row: Row, field: str) -> str:
         return row.cell(self.columns[field]) if field in self.columns else ""
 
-    def read(self, row: Row, corrections: Corrections) -> Listed | Skipped:
+    def parts(self, row: Row) -> tuple[str, str]:
+        """The given and family names, or the whole name and nothing."""
         given, family = self.cell(row, "given"), self.cell(row, "family")
         whole = given or family or self.cell(row, "name") or self.cell(row, "preferred")
-        written = f"{given} {family}" if given and family else whole
+        return whole, family if given else ""
+
+    def written(self, row: Row) -> str:
+        return " ".join(self.parts(row)).strip()
+
+    def read(self, row: Row, corrections: Corrections) -> Listed | Skipped:
+        written = self.written(row)
         try:
-            name = read_name(whole, family if given else "")
+            name = read_name(*self.parts(row))
         except Invalid:
             text = written or (row.first if row.filled == 1 else "")
             fault = _("Too long for a name") if len(written) > NAME_LIMIT else _("No name")
@@ -148,7 +174,7 @@ class _Table:
             return Skipped(row.number, written[:NAME_LIMIT], reason, can_keep=True)
         typed = corrections.preferred_names.get(row.number, "").strip()
         chosen = typed and clean_name(typed, NAME_LIMIT, "preferred_names")
-        chosen = chosen or _preferred(self.cell(row, "preferred"))
+        chosen = chosen or _preferred(self.cell(row, "preferred"), name.full)
         sections = sections_in(self.cell(row, "section"), self.sections) or row.sections
         return Listed(
             row=row.number,
@@ -157,6 +183,7 @@ class _Table:
             chosen=bool(chosen) or name.chosen,
             id=self.cell(row, "id").lstrip("'")[:NAME_LIMIT],
             sections=list(sections),
+            corrected=bool(typed),
             guessed=name.guessed and not chosen,
             offer="" if chosen else name.offer,
             left_off=list(name.left_off),
@@ -171,14 +198,19 @@ class _Table:
     def _why_not(self, row: Row, written: str) -> str:
         if reason := self._out_of_place(row) or row.not_a_student:
             return reason
-        role = self.cell(row, "role")
+        role = self.cell(row, "role") if self.has_roles else ""
         if role and (headings.ADULT_ROLE.search(role) or not headings.STUDENT_ROLE.search(role)):
             return _("Not a student (%s)") % role[:30]
         if _LEFT.fullmatch(self.cell(row, "status")):
             return _("No longer enrolled")
         if headings.is_name_heading(written):
             return _("Looks like a heading")
-        return why_not_a_student(written, in_full_row=row.filled >= max(self.usual_width, 2))
+        like_others = row.filled > 1 or self.usual_width == 1
+        is_among = self._is_full(row) or (like_others and row.number in self.among_students)
+        return why_not_a_student(written, among_students=is_among)
+
+    def _is_full(self, row: Row) -> bool:
+        return row.filled >= max(self.usual_width, 2) or all(self.parts(row))
 
     def _doubt(self, row: Row, name: Name, plain: str) -> str:
         commas = plain.count(",") - sum(f", {tag}" in plain for tag in name.left_off)
@@ -194,9 +226,9 @@ class _Table:
             (row.filled == 1 and self.usual_width > 1)
             or (self.family_first and not commas)
             or (row.filled == 1 and row.number in self.set_apart)
-            or re.search(r"[\d/|=_&]", name.full)
+            or (re.search(r"[\d/|=_&]| and ", name.full) and not is_pseudonym(name.full))
             or re.search(r"\b(19|20)\d\d\b", plain)
-            or (name.left_off and is_title(plain))
+            or ((name.left_off or not self._is_full(row)) and is_title(plain))
             or len(name.full.split()) > 6
         ):
             return _("This row isn’t like a student’s. Untick it if it’s a title or a note.")
@@ -222,14 +254,21 @@ def _set_apart(body: Grid) -> set[int]:
     return {n for run in runs[:1] + runs[-1:] if len(run) < min(3, longest) for n in run}
 
 
-def _preferred(cell: str) -> str:
+def _preferred(cell: str, full: str) -> str:
     """Schools put tags in this column too, and "-" or "None" where there is nothing to say."""
-    if is_never_said(cell) or folded(cell) in ("none", "null", "same"):
+    if is_never_said(cell, full) or folded(cell) in ("none", "null", "same"):
         return ""
     try:
-        return read_name(cell).full
+        name = read_name(cell)
     except Invalid:
         return ""
+    # "Rae Diaz" for Robert Diaz: classmates are not shown a family name.
+    words, later = name.full.split(), set(words_in(full)[1:])
+    if is_pseudonym(name.full) or words_in(name.full)[-1:] != words_in(full)[-1:]:
+        return name.full
+    while len(words) > 1 and later.issuperset(words_in(words[-1])):
+        words.pop()
+    return " ".join(words)
 
 
 def _warnings(source: Source, table: _Table) -> list[str]:

@@ -30,6 +30,10 @@ def read(text):
         "José\tDíaz\nZoë\tLee\nSam\tIto",
         "Díaz, José\nLee, Zoë\nIto, Sam",
         '"Díaz, José"\n"Lee, Zoë"\n"Ito, Sam"',
+        '"Díaz, José" <j@example.org>; Zoë Lee <z@example.org>; Ito, Sam <s@example.org>',
+        "José Díaz, Zoë Lee, and Sam Ito",
+        "José Díaz，Zoë Lee、Sam Ito",
+        "a) José Díaz\nb) Zoë Lee\nc) Sam Ito",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_typed(text):
@@ -50,7 +54,6 @@ def test_a_suffix_is_not_a_first_name():
     [
         ("Ana Ito, Ben Lee", "“Ana Ito, Ben Lee” could be one student or more"),
         ("Lee, Sam\nSmith, John, Paul\nIto, Ana", "“Smith, John, Paul” could be"),
-        ("Robert Diaz (Rae)", "If “Rae” is what to call them"),
         ("Ana Ito\nPage 1 of 1", "“Page 1 of 1” doesn’t look like a student"),
         ("Student's Name\nAna Ito", "“Student's Name” doesn’t look like"),
         ("(IEP)", "isn’t a name"),
@@ -80,6 +83,11 @@ def test_with_no_preview_a_doubtful_row_is_refused_by_its_own_name(text, sentenc
         ("DIAZ Ana", "DIAZ Ana", "Ana", True),
         ("TJ Sample", "TJ Sample", "TJ", False),
         ("Priya SEN", "Priya SEN", "Priya", False),
+        ("Erik Eld", "Erik Eld", "Erik", False),
+        ("山田 太郎", "山田 太郎", "太郎", True),
+        ("Ana (shy) Sample", "Ana Sample", "Ana", False),
+        ('Ana Sample "Needs help"', "Ana Sample", "Ana", False),
+        ("robert (rae) sample", "robert sample", "rae", False),
         ("Ell New", "Ell New", "Ell", False),
         ("Thomas (TJ) Sample", "Thomas Sample", "TJ", False),
     ],
@@ -111,6 +119,26 @@ def test_a_tag_is_never_part_of_any_name(shapes, tags):
 def test_an_unknown_remark_after_a_name_is_offered_and_not_used(remark):
     (person,) = read_roster(f"Robert Diaz ({remark})").students
     assert (person.name, person.preferred_name, person.offer) == ("Robert Diaz", "Robert", remark)
+    assert read(f"Robert Diaz ({remark})") == [("Robert Diaz", "Robert")]
+
+
+@pytest.mark.parametrize("shape", ["Student {}", "Pupil {}", "S{}", "P0{}"])
+def test_a_pseudonym_is_a_student_and_is_said_whole(shape):
+    marks = ["1", "10", "2", "S"] if " " in shape else ["1", "10", "2"]
+    names = [shape.format(mark) for mark in marks]
+    assert read("\n".join(names)) == [(name, name) for name in names]
+    for text in ("\n".join(names), "Name,ID\n" + "".join(f"{n},x{n[-2:]}\n" for n in names)):
+        found = [
+            (each.name, each.preferred_name, each.doubt) for each in read_roster(text).students
+        ]
+        assert found == [(name, name, "") for name in names]
+
+
+@pytest.mark.parametrize("name", ["Paige Class", "Anna List", "April Spring", "Friday", "German"])
+def test_a_name_that_reads_like_a_title_is_a_student_among_others(name):
+    text = f"Sam Ito\n{name}\nBen Sample"
+    assert read(text)[1][0] == name
+    assert [each.name for each in read_roster(text).students if each.doubt] == [name]
 
 
 @given(st.text(' \t\n,;"()-1.abé\x00'))
@@ -124,8 +152,10 @@ def test_any_text_gives_names_or_a_sentence(text):
 
 def test_an_upgrade_stops_calling_anyone_by_a_tag(teacher):
     before = {"Ana Diaz": "IEP", "Thị Lan Nguyễn": "Thị", "Robert Diaz": "Rae", "Sam Lee": "Sam 2"}
+    before |= {"Emma Lee": "E.L.", "Eld Sample": "Eld", "Cy Sample": "I.E.P."}
     for name, called in before.items():
         Student.objects.create(organisation=teacher.organisation, name=name, preferred_name=called)
     (file,) = Path(migrations.__path__[0]).glob("*_tags_are_not_names.py")
     import_module(f"people.migrations.{file.stem}").call_by_name(apps, None)
-    assert list(map(str, Student.objects.all())) == ["Ana", "Lan", "Rae", "Sam 2"]
+    called = sorted(map(str, Student.objects.all()))
+    assert called == ["Ana", "Cy", "E.L.", "Eld", "Lan", "Rae", "Sam 2"]

@@ -50,6 +50,14 @@ def test_a_newcomer_never_takes_a_namesakes_number(teacher):
     assert lesson.participant("Sam L. 4").student == order[3]
 
 
+def test_a_student_typed_under_an_earlier_name_is_asked_about(teacher):
+    group = groups.create_group(teacher, name="9B", names="Robert Diaz")
+    student = group.students.get()
+    groups.rename_student(teacher, group.pk, student.pk, name="Rae Diaz", preferred_name="Rae")
+    with pytest.raises(AlreadyListed, match="Rae Diaz"):
+        groups.add_students(teacher, group.pk, names="Robert Diaz")
+
+
 def test_no_page_where_staff_pick_a_student_shows_two_alike(therapist, browser_of):
     therapy = Therapy(therapist, names=SAMS).open()
     for person, role in zip(

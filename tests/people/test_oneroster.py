@@ -54,6 +54,20 @@ def test_version_1_2_takes_roles_from_their_own_file():
     }
 
 
+def test_of_all_the_columns_in_version_1_2_only_the_right_ones_are_read():
+    headings = (
+        "sourcedId,status,dateLastModified,enabledUser,username,userIds,givenName,familyName,"
+        "middleName,identifier,email,sms,phone,agentSourcedIds,grades,password,"
+        "userMasterIdentifier,preferredGivenName,preferredMiddleName,preferredFamilyName"
+    )
+    preview = read(
+        users=f"{headings}\nu1,,,true,rs,,Robert,Sample,Luis,77,,,,,07,x,,Rae,Lu,Example",
+        roles=ROLES + "1,,u1,primary,student,,",
+    )[2]
+    (person,) = preview.students
+    assert (person.name, person.preferred_name, person.id) == ("Robert Sample", "Rae", "u1")
+
+
 def test_users_with_no_roles_anywhere_are_warned_of():
     assert "whole OneRoster zip" in read_roster(users("Ana", "Gus")).warnings[0]
 

@@ -126,6 +126,12 @@ def test_any_list_however_saved_gives_its_students_and_accounts_for_every_row(se
         "Ana Sample,\nBen Sample,Student\nCy Sample,",
         "Ana Sample\nBen Sample\nStudent\nCy Sample",
         "Name,ID\nAna Sample,1\nName,ID\nBen Sample,2\nCy Sample,3",
+        "Ana Sample\nBen Sample\nCy Sample\nName",
+        "Oakwood High\nAna Sample\nClass list\nBen Sample\nBoys\nCy Sample\nSorted by last name",
+        "Name,ID\nAna Sample,1\nBen Sample,2\nCy Sample,3\nBoys,2\nNumber of students,3",
+        "Name,ID\nAna Sample,1\nOak Class\nBen Sample,2\nCy Sample,3\nPrinted by,Office",
+        "Name,Type\nAna Sample,Day\nBen Sample,Boarder\nCy Sample,Day",
+        "F\tAna Sample\nM\tBen Sample\nM\tCy Sample",
         'Name,ID\n"Ana Sample,1\nBen Sample,2\n"Cy Sample,3',
     ],
 )
@@ -150,6 +156,39 @@ def test_a_doubtful_row_is_marked_alone_and_can_be_left_out(text, row):
     assert (len(students), [person.row for person in students if person.doubt]) == (3, [row])
     corrected = read_roster(text, Corrections(leave_out=[row]))
     assert (len(corrected.students), [each.row for each in corrected.skipped]) == (2, [row])
+
+
+@pytest.mark.parametrize(
+    ("text", "called"),
+    [
+        ("First name (guardian),Last name (guardian),Name\nMaria,Ito,Robert Diaz", "Robert"),
+        ("Student,Middle Name\nRobert Diaz,Luis", "Robert"),
+        ("Full Name,Surname\nRobert Diaz,Diaz", "Robert"),
+        ('Student Name,First Name\n"Diaz, Robert",Robert', "Robert"),
+        ('"Name (Last, First Middle)",ID\n"Diaz, Robert",1', "Robert"),
+        ("Name (Legal),Name (Preferred)\nRobert Diaz,Rae", "Rae"),
+        ("First Name (Preferred),First Name (Legal),Last Name\nRae,Robert,Diaz", "Rae"),
+        ("Name,Preferred Name\nRobert Diaz,Rae Diaz", "Rae"),
+        ("Name,Preferred Name\nRobert Diaz,Rae Lynn", "Rae Lynn"),
+        ("Name,Preferred Name\nRobert Diaz,RD", "RD"),
+    ],
+)
+def test_of_several_columns_of_names_the_students_own_are_read(text, called):
+    (person,) = read_roster(text).students
+    assert (person.name, person.preferred_name) == ("Robert Diaz", called)
+
+
+def test_a_column_with_no_heading_is_not_mistaken_for_another_kind():
+    assert names("Ana\tFairchild\nBen\tChilds\nCy\tIto") == [
+        "Ana Fairchild",
+        "Ben Childs",
+        "Cy Ito",
+    ]
+    assert names("Ana\tdyslexia\nBen\tELL") == ["Ana", "Ben"]
+
+
+def test_a_second_list_under_the_first_hides_nobody():
+    assert names("Ana\nBen\nCy\n\nName\nDee") == ["Ana", "Ben", "Cy", "Dee"]
 
 
 def test_the_heading_row_can_be_chosen_and_a_row_above_it_put_back():
@@ -265,6 +304,46 @@ def test_importing_again_shows_just_the_changes_and_removes_only_when_told(teach
     assert group.students.count() == 4
     assert history.participant("Ana").student.name == "Ana Example"
     assert history.participant("Cy").student == cy
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Robert Sample", "Name,ID\nRobert Sample,2", "Name,Preferred name\nRobert Sample,Robert"],
+)
+def test_the_schools_list_never_brings_back_a_name_that_was_given_up(teacher, group, text):
+    robert = group.students.get(name="Robert Sample")
+    groups.rename_student(teacher, group.pk, robert.pk, name="Rae Sample", preferred_name="Rae")
+    for _twice in range(2):
+        importing.import_roster(teacher, group.pk, read_roster(text).students)
+        assert list(map(str, group.students.all())) == ["Ana", "Cy", "Dee", "Rae"]
+    typed = Corrections(preferred_names={len(text.splitlines()): "Robert"})
+    importing.import_roster(teacher, group.pk, read_roster(text, typed).students)
+    assert str(group.students.get(pk=robert.pk)) == "Robert"
+
+
+def test_initials_that_spell_a_tag_outlive_an_import(teacher):
+    group = groups.create_group(teacher, name="9B", names="Emma Lee")
+    emma = group.students.get()
+    groups.rename_student(teacher, group.pk, emma.pk, name=emma.name, preferred_name="EL")
+    importing.import_roster(teacher, group.pk, read_roster("Emma Lee").students)
+    assert str(group.students.get()) == "EL"
+
+
+def test_row_numbers_that_shift_never_turn_a_child_into_their_sibling(teacher, group):
+    ana = group.students.first()
+    shifted = listed("Abe Sample,1\nAna Sample,9")
+    assert not importing.compare(teacher, group.pk, shifted).renamed
+    importing.import_roster(teacher, group.pk, shifted, same={3: ana.pk})
+    assert (group.students.count(), Student.objects.get(pk=ana.pk).name) == (5, "Ana Sample")
+
+
+def test_a_match_under_another_name_or_in_another_group_can_be_undone(teacher, group):
+    ana = group.students.first()
+    for group_id, text in ((group.pk, "Abe Sample,1"), (None, "Ana Sample,1")):
+        changes = importing.compare(teacher, group_id, listed(text))
+        assert changes.candidates[2] == [changes.matches[2]]
+        assert changes.matches[2].id == ana.pk
+        assert not importing.compare(teacher, group_id, listed(text), {2: None}).matches
 
 
 def test_an_id_alone_never_hands_one_childs_history_to_another(teacher, group):

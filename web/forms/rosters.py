@@ -34,7 +34,7 @@ class RosterForm(forms.Form):
         label=_("Students"),
         help_text=_(
             "Type one name per line, or paste from a spreadsheet. "
-            "Put a preferred name in brackets after the first name: Robert (Rae) Diaz."
+            "Put a preferred name in brackets before the last name: Robert (Rae) Diaz."
         ),
         widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
         required=False,
