@@ -180,7 +180,7 @@ def guess_columns(grid: Grid) -> Columns:
     grid = [r for r in grid if r.filled > 1 or not why_not_a_student(r.first)] or grid
     width = max((len(row.cells) for row in grid), default=0)
     columns: Columns = {}
-    wordy = []
+    wordy: list[int] = []
     for index in range(width):
         values = _values(grid, index)
         if len(values) * 2 < len(grid):

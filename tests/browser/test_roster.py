@@ -72,7 +72,7 @@ def test_a_list_that_is_changed_after_a_lost_reply_corrects_the_same_group(schoo
 
 def test_corrections_outlast_an_edit_of_the_list_and_are_saved(school, device):
     page = Room.signed_in(school, device, "/groups/new/", PHONE)
-    text = "Mighty Owls\nAnna List\nRobert Diaz (Rae)\nMary Ann Ito (IEP)\nPage 1 of 1"
+    text = "Mighty Owls\nRobert Diaz (Rae)\nMary Ann Ito (IEP)\nAnna List\nPage 1 of 1"
     page.get_by_label("Group name").fill("9B")
     page.get_by_label("Students").fill(text)
     sees(page, "3 students")

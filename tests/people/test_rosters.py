@@ -360,3 +360,12 @@ def test_namesakes_and_shared_ids_stay_distinct_and_are_flagged(teacher):
     importing.import_roster(teacher, group.pk, preview.students)
     session = Lesson(teacher, group=group.pk).open().session
     assert list(map(str, session.participants.all())) == ["Ana", "Ben", "Sam L.", "Sam L. 2"]
+
+
+def test_a_colleagues_client_with_the_same_id_and_name_is_never_matched(teacher, therapist):
+    same = listed("Ana Sample,1")
+    importing.create_groups(therapist, "Lunch", "therapy", {"": same})
+    changes = importing.compare(teacher, None, same)
+    assert (changes.matches, changes.candidates) == ({}, {})
+    importing.create_groups(teacher, "9B", "class", {"": same})
+    assert Student.objects.count() == 2
