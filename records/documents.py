@@ -57,7 +57,8 @@ def note_sections(note: Note, draft: Draft | None = None) -> list[Section]:
     """The note, then its signature and addenda."""
     if note.signed_at:
         return signed.sections(note)
-    return [*(draft or drafting.draft_of(note)).sections, Section("", [_("Draft. Not signed.")])]
+    draft = draft or drafting.draft_of(note, leaving=True)
+    return [*draft.sections, Section("", [_("Draft. Not signed.")])]
 
 
 def note_text(note: Note) -> str:

@@ -63,8 +63,10 @@ LAYOUTS = {
 }
 
 
-def draft_of(note: Note) -> Draft:
+def draft_of(note: Note, *, leaving: bool = False) -> Draft:
+    """One that is `leaving` as a file holds back the words that are still to be decided."""
     visit, mask = note.visit, peers.mask_for(note.visit.client)
+    mask.leaving = leaving
     layout = LAYOUTS[Note.Format(note.format)]
     (attendance, *data), quoted = facts(visit, mask), _quoted_answers(visit, mask)
     parts = {
@@ -88,6 +90,7 @@ def draft_of(note: Note) -> Draft:
 def facts_in(note: Note) -> list[str]:
     """The lines that Aside fills in from records that can be corrected."""
     mask = peers.mask_for(note.visit.client)
+    mask.leaving = True  # into an addendum, which nobody is asked about
     return [*facts(note.visit, mask), _summary(note.visit, mask), *_goals(note, mask)]
 
 

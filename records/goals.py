@@ -23,6 +23,7 @@ from records import signed
 from records.caseload import get_client, record
 from records.measures import PROMPTED, RANGES, labels, lettered
 from records.models import Client, Goal, Measure, Note, Observation, Terms
+from records.oversight import possible_mentions
 from sessions_app import fanout
 from sessions_app.models import UNDER_WAY, Session
 from sessions_app.planning import check_year
@@ -88,6 +89,7 @@ def edit_goal(
     with signed.correcting(actor, _notes_of(goal)):
         goal.save()
         checked.save()
+        possible_mentions.follow("goal", replaced, checked)
         if applies != Applies.FROM_NOW or unused:
             _replace(replaced, checked)
     if applies != Applies.FROM_NOW:

@@ -16,10 +16,11 @@ from people import audit
 from people.masking.masks import GOAL, Mask, Question
 from people.models import Action, Group, Staff
 from records import caseload, documents, drafting, notes, peers, progress
-from records.models import Client, RecordsRequest
+from records.models import Client, RecordsRequest, Terms
 from records.oversight import possible_mentions, requesting
 from records.oversight.packets import Packet, build_packet
 from sessions_app.access import get_session
+from sessions_app.models import Session
 
 
 class Check(NamedTuple):
@@ -64,6 +65,9 @@ def decide(actor: Staff, about: About, answers: Mapping[str, bool]) -> bool:
         changed.append(possible_mentions.decide(actor, answers))
     if any(changed):
         audit.record(actor, Action.NAMES_DECIDE, sealed=True)
+    if any(changed) and about.session:
+        in_therapy = Session.objects.filter(pk=about.session, group__kind=Group.Kind.THERAPY)
+        in_therapy.exclude(revisions=None).mark_changed()  # its reviewer reads it without names
     return any(changed)
 
 
@@ -93,6 +97,11 @@ def in_goals(client: Client) -> Check:
     for course in progress.courses(client):
         mask.where = _("Goal %d") % course.goal.number
         list(documents.goal_blocks(course, partial(mask, scope=GOAL)))
+    every_wording = Terms.objects.filter(goal__client=client).select_related("goal")
+    for terms in every_wording:  # since a past term's report gives an earlier one
+        mask.where = _("Goal %d") % terms.goal.number
+        for text in (terms.label, terms.wording, *terms.anchors):
+            mask(text, GOAL)
     why = _("Does each one name another student? If so, it is “a peer” in notes and reports.")
     return _check(_("%s’s goals") % client, why, [mask])
 
@@ -100,7 +109,7 @@ def in_goals(client: Client) -> Check:
 def _in_report(actor: Staff, session_id: UUID) -> Check:
     session = get_session(actor, session_id)
     mask = unnaming.mask_for(session.group)
-    unnaming.without_names(build_report(actor, session_id), unnaming.numbers_in(session), mask)
+    unnaming.without_names(build_report(actor, session_id), session, mask)
     why = _(
         "Does each one name a student? Until you say, it is [name?] on take-home sheets and in "
         "reports without names."
@@ -127,8 +136,10 @@ def _after_erasures(actor: Staff) -> Iterator[Check]:
         ),
     ):
         why = _("Does each one name that student? If so, it becomes [name] for good.")
-        if groups:
-            why = f"{_('They were in %s.') % groups} {why}"
+        theirs = Group.objects.filter(pk__in=groups.split()).select_related("facilitator")
+        if known := [g for g in theirs if not g.is_therapy or g.facilitator == actor]:
+            listed = ", ".join(f"{group} ({group.facilitator})" for group in known)
+            why = f"{_('They were in %s.') % listed} {why}"
         questions = list({each.question.key: each.question for each in alike}.values())
         yield Check(_("A student was erased on %s") % date_format(day, "j F Y"), why, questions)
 

@@ -41,7 +41,7 @@ def report_for(actor: Actor, session_id: UUID, *, named: bool = True) -> Report:
         return report
     session = get_session(actor, session_id)
     mask = unnaming.mask_for(session.group)
-    return unnaming.without_names(report, unnaming.numbers_in(session), mask)
+    return unnaming.without_names(report, session, mask)
 
 
 def session_document(report: Report) -> Document:

@@ -19,7 +19,7 @@ from people.masking.finder import Finder
 from people.masking.masks import Mask
 from people.models import Staff
 from sessions_app.access import get_session
-from sessions_app.content.personalising import texts_of
+from sessions_app.content.personalising import LEAD, texts_of
 from sessions_app.log import authors
 from sessions_app.models import Participant, Session
 
@@ -34,26 +34,28 @@ def take_home(actor: Staff, session_id: UUID) -> tuple[Document, list[Mask]]:
     """With each sheet's mask, which lists the words that may be a classmate's name."""
     report, session = build_report(actor, session_id), get_session(actor, session_id)
     group, own_lines = session.group, _own_lines(session, report)
-    everyone = unnaming.everyone_in(group)
+    everyone = list(unnaming.not_to_be_named(group))
     listed = session.participants.select_related("student", "table").prefetch_related("seats")
     participants = {each.pk: each for each in listed}
     contact = session.group.organisation.help_contact or _("Ask your facilitator.")
     answers = Answer.objects.attributed().filter(participant__session=session)
     questions = {answer.pk: question for answer, question in with_questions(answers)}
     blocks: list[Block] = []
-    masks = []
+    masks, for_group = [], unnaming.mask_for(group)
+    ready_made = session.lesson.lead == LEAD and not unnaming.has_own_wording(session)
     for person in report.people:
         if person.present:
             row = participants[person.participant]
             others = (each.every_name for each in everyone if each != row.student)
             finder = Finder(others, but=[row.student.every_name])
-            mask = Mask(
-                finder, group.facilitator_id, therapy=group.is_therapy, about=row.student_id
-            )
+            mask = for_group.for_student(row.student_id, finder)
             masks.append(mask)
-            blocks += [NewPage(), Heading(person.name)]
+            worded = str if ready_made else unnaming.for_wording(report, session, mask)
+            title = f"{worded(report.title)} · {date_format(report.held_at, 'j F Y')}"
+            blocks += [NewPage(), Heading(person.name), Text(title, "strong")]
+            blocks.append(Text(worded(report.summary)))
             blocks += _story(session, report, row, own_lines[row.pk], mask)
-            blocks += _debrief(report, person, questions, mask)
+            blocks += _debrief(report, person, questions, mask, worded)
             blocks.append(Text(f"{_('Need to talk to someone?')} {contact}", "quiet"))
     document = Document(
         kind=_("Take-home sheets"),
@@ -90,8 +92,6 @@ def _story(
 ) -> Iterator[Block]:
     # The lesson's names for the parts, since a classmate may have typed the table's.
     names, written = session.lesson.names, texts_of(session.lesson.scenario)
-    yield Text(f"{report.title} · {date_format(report.held_at, 'j F Y')}", "strong")
-    yield Text(report.summary)
     if parts := dict.fromkeys(names[role] for spell in person.spells() for role in spell[1]):
         yield Text(_("You played %s. That was a part, and it isn’t you.") % mask(", ".join(parts)))
     scenes = (
@@ -111,10 +111,10 @@ def _story(
 
 
 def _debrief(
-    report: Report, person: Person, questions: dict[UUID, str], mask: Mask
+    report: Report, person: Person, questions: dict[UUID, str], mask: Mask, worded: unnaming.Change
 ) -> Iterator[Block]:
     own = [
-        (prompt.kind, questions[answer.id], mask(answer.text))
+        (prompt.kind, worded(questions[answer.id]), mask(answer.text))
         for prompt in report.prompts
         for answer in prompt.given
         if answer.participant == person.participant and answer.id in questions

@@ -1,7 +1,7 @@
 """Takes students' names out of a report. That is not anonymous: a story can point to a child."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -9,12 +9,16 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from debrief.frameworks import library as frameworks
 from debrief.moments.shapes import Quote
 from debrief.reports.building import Report
 from debrief.views import AnswerView, PromptView
 from people.masking.finder import Finder
-from people.masking.masks import Mask
+from people.masking.masks import WRITTEN, Mask
 from people.models import Group, Student
+from people.models.group import StudentQuerySet
+from sessions_app.content import library as scenarios
+from sessions_app.content.personalising import LEAD
 from sessions_app.log.history import LogLine
 from sessions_app.models import Session
 
@@ -36,11 +40,29 @@ def numbers_in(session: Session) -> dict[int, int]:
     return {pk: order[student] for pk, student in session.participants.values_list("pk", "student")}
 
 
-def mask_for(group: Group) -> Mask:
-    """In therapy it hides the whole caseload, since a client may be spoken of in another group."""
+def not_to_be_named(group: Group) -> StudentQuerySet:
+    """In therapy it is the whole caseload, since a client may be spoken of in another group."""
     therapy = Group.objects.filter(facilitator=group.facilitator_id, kind=Group.Kind.THERAPY)
-    near = Student.objects.ever_in(therapy if group.is_therapy else [group])
-    return Mask(Finder(near.names()), group.facilitator_id, therapy=group.is_therapy)
+    return Student.objects.ever_in(therapy if group.is_therapy else [group])
+
+
+def mask_for(group: Group) -> Mask:
+    finder = Finder(not_to_be_named(group).names())
+    return Mask(finder, group.facilitator_id, therapy=group.is_therapy)
+
+
+def has_own_wording(session: Session) -> bool:
+    """Whether staff wrote its scenario or its questions, which may then name anyone."""
+    own_questions = session.framework not in ("", *frameworks.built_in())
+    return own_questions or scenarios.is_own(session.lesson.scenario)
+
+
+def for_wording(report: Report, session: Session, mask: Mask) -> Change:
+    """For all that students didn't type."""
+    lead, own = session.lesson.lead, has_own_wording(session)
+    parts = [*(person.roles for person in report.people), lead if lead != LEAD else ""]
+    worded = partial(mask.wording, parts=set(re.findall(r"\w+", " ".join(parts))))
+    return cache(lambda text: mask(worded(text), WRITTEN) if own else worded(text))
 
 
 def masked(value: Shape, typed: Change, worded: Change) -> Shape:
@@ -63,9 +85,8 @@ def masked(value: Shape, typed: Change, worded: Change) -> Shape:
     return result  # type: ignore[no-any-return]
 
 
-def without_names(report: Report, numbers: Mapping[int, int], mask: Mask) -> Report:
-    parts = set(re.findall(r"\w+", " ".join(person.roles for person in report.people)))
-    typed, worded = cache(mask), cache(partial(mask.wording, parts=parts))
+def without_names(report: Report, session: Session, mask: Mask) -> Report:
+    typed, worded, numbers = cache(mask), for_wording(report, session, mask), numbers_in(session)
     report = replace(masked(report, typed, worded), group=typed(report.group))
 
     def known_as(participant: int) -> dict[str, Any]:

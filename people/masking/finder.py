@@ -20,7 +20,7 @@ Names = tuple[str, ...]  # all that one person has been called
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 _MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200d"  # noqa: E501
 _LETTER = rf"(?:[^\W\d_ʼ{_UNSPACED}]|[{_MARKS}])"
-_ENDING = rf"['‘’ʼ`´](?:[sSdD]|ll)(?!{_LETTER})"
+_ENDING = rf"['‘’ʼ`´](?:[sSdD]|ll|ve|re)(?!{_LETTER})"
 _WORD = re.compile(rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*\d*)({_ENDING})?")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HAN_OR_HANGUL = re.compile("[\u4e00-\u9fff\uac00-\ud7af]{3,4}")
@@ -39,6 +39,10 @@ class Found(NamedTuple):
     start: int
     end: int
     doubt: Doubt | None  # None where it is certain
+
+    @property
+    def in_doubt(self) -> "Found":
+        return self._replace(doubt=self.doubt or Doubt.WHO)
 
 
 class _Side(Enum):
@@ -97,9 +101,7 @@ class Finder:
             tokens, at = self._tokens(text), 0
             while at < len(tokens):
                 result, at = self._from(tokens, at, adult)
-                if result and not any(
-                    each.start < result.end and result.start < each.end for each in found
-                ):
+                if result and not overlaps(result, found):
                     found.append(result)
         return sorted(found)
 
@@ -190,6 +192,18 @@ def replaced(text: str, changes: Iterable[tuple[Found, str]]) -> str:
     return text
 
 
+def overlaps(one: Found, others: Iterable[Found]) -> bool:
+    return any(each.start < one.end and one.start < each.end for each in others)
+
+
+def occurrences(text: str, word: str) -> Iterator[Found]:
+    """Of exactly that word, where it isn't part of a longer one."""
+    before = f"(?:(?<!{_LETTER})|(?<=[{_JOINED_ON}]))"
+    edges = "{}" if _HAS_UNSPACED.search(word) else f"{before}{{}}(?!{_LETTER})"
+    for match in re.finditer(edges.format(re.escape(word)), text):
+        yield Found(*match.span(), Doubt.WORD)
+
+
 def phrase(text: str, found: Found, reach: int) -> str:
     """The word with that many on each side, which is how a decision about it is known again."""
     before = re.search(
@@ -205,7 +219,8 @@ _plain = lru_cache(maxsize=16384)(plain)
 @lru_cache(maxsize=16384)
 def _person(names: Names) -> _Person:
     listed = [[word for word in words_in_order(name) if not word.isdecimal()] for name in names]
-    parts = {word for name in listed for word in name if len(word) > 1}
+    as_in_text = [_plain(word) for name in names for word, _ending in _WORD.findall(name)]
+    parts = {w for name in (*listed, as_in_text) for w in name if len(w) > 1 and not w.isdecimal()}
     joined = {"".join(name) for name in listed if len(name) > 1 or parts.issuperset(name)}
     doubled = (plain(pair).replace("-", "") for name in names for pair in _DOUBLED.findall(name))
     parts |= {word for word in doubled if not words.is_everyday(word)}

@@ -18,7 +18,7 @@ class PossibleMention(models.Model):
     row = models.CharField(max_length=36)
     word = models.TextField()
     key = models.CharField(max_length=32)  # a hash of the word and its neighbours
-    groups = models.TextField(blank=True)  # that the student was in, since their name is gone
+    groups = models.TextField(blank=True)  # the ids of the student's, since their name is gone
     erased_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from debrief.models import Answer
 from people import audit
-from people.models import Action, Group, Notice, Organisation, Staff, Student
+from people.models import Action, Notice, Organisation, Staff, Student
 from people.refusals import Refused
 from records import visits
 from records.models import (
@@ -160,7 +160,7 @@ def _erasing(
     touched = {session.pk for each in chosen.values() for session in each.place.setting.sessions}
     with clearing.rewriting(organisation, touched | {*listed.values_list("session", flat=True)}):
         yield
-        for place in _places_of(chosen.values()):
+        for place in filter(None, map(Place.afresh, _places_of(chosen.values()))):
             search.remove(place, chosen)
         for person in listed.select_related("session"):
             _leave_session(person)
@@ -170,14 +170,9 @@ def _erasing(
         FollowUp.objects.filter(student__in=students).delete()
         delete_students(Student.objects.filter(pk__in=ids))
         settled = {*chosen, *left}
-        undecided = (each for each in found if each.question.key not in settled)
-        still = (each for place in _places_of(undecided) for each in search.in_place(place))
-        possible_mentions.keep(
-            organisation,
-            request,
-            (each for each in still if each.question.key not in left),
-            list(Group.objects.filter(pk__in=[group.pk for group in search.groups])),
-        )
+        undecided = _places_of(each for each in found if each.question.key not in settled)
+        waiting = (each for place in undecided for each in _still_in(place, search, chosen, left))
+        possible_mentions.keep(organisation, request, waiting, search.groups)
         erased.send(None, organisation=organisation, student_ids=ids)
 
 
@@ -186,9 +181,20 @@ def _goes_unasked(mention: Mention) -> bool:
     return mention.question.certain or mention.place.setting.unreadable
 
 
-def _places_of(mentions: Iterable[Mention]) -> Iterator[Place]:
-    places = {(each.place.source, each.place.row.pk): each.place for each in mentions}
-    return filter(None, (place.afresh() for place in places.values()))
+def _places_of(mentions: Iterable[Mention]) -> Iterable[Place]:
+    return {(each.place.source, each.place.row.pk): each.place for each in mentions}.values()
+
+
+def _still_in(
+    place: Place, search: Search, removed: Collection[str], left: Collection[str]
+) -> list[Mention]:
+    """Removing a name changes its neighbours' keys, so those that were `left` go by their order."""
+    fresh = place.afresh()
+    now = list(search.in_place(fresh)) if fresh else []
+    were = [each.question for each in search.in_place(place) if each.question.key not in removed]
+    if [each.word for each in were] != [each.question.word for each in now]:
+        were = [each.question for each in now]
+    return [each for each, was in zip(now, were, strict=True) if was.key not in left]
 
 
 def delete_files(clients: QuerySet[Client]) -> None:

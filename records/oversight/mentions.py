@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from people.masking import words_of
-from people.masking.finder import Doubt, Finder, Found, Names, phrase, replaced
+from people.masking.finder import Finder, Found, Names, phrase, replaced
 from people.masking.masks import Question, key_for
 from people.models import Group, Organisation, Student
 from records.models import RecordsRequest
@@ -17,6 +17,8 @@ from records.oversight.scan import rows_naming
 from sessions_app.content.characters import characters_in
 from sessions_app.log import authors
 from sessions_app.models import Participant
+
+_REACH = 3  # words on each side, so that one answer overwrites no word that it wasn't about
 
 
 class Place(NamedTuple):
@@ -29,8 +31,7 @@ class Place(NamedTuple):
         return list(SOURCES[self.source].texts(self.row))
 
     def key(self, text: str, found: Found) -> str:
-        """By its nearest neighbours, which stay as they are when another name is replaced."""
-        return key_for(self.source, self.row.pk, phrase(text, found, 1))
+        return key_for(self.source, self.row.pk, phrase(text, found, _REACH))
 
     def afresh(self) -> "Place | None":
         """Locked, and as it now stands."""
@@ -100,10 +101,10 @@ class Search:
         found = self._finder(near, *around).find(text, adult=not source.by_students)
         if setting.signed:  # its signer has seen any first name in it, and may have had a reason
             whole = self._finder(False, *around).find(text)
-            found = [each if each in whole else _in_doubt(each) for each in found]
+            found = [each if each in whole else each.in_doubt for each in found]
         if self.has_namesake and not near:
-            found = [*map(_in_doubt, found)]
-        return [each for each in found if not (source.certain_only and each.doubt)]
+            found = [each.in_doubt for each in found]
+        return [each for each in found if not (setting.ready_made and each.doubt)]
 
     def _is_near(self, setting: Setting) -> bool:
         return not self.groups.isdisjoint(setting.groups)
@@ -114,7 +115,3 @@ class Search:
 
     def _read_members(self, groups: tuple[Group, ...]) -> list[Names]:
         return [*self.others.ever_in(groups).names(), *((g.facilitator.name,) for g in groups)]
-
-
-def _in_doubt(found: Found) -> Found:
-    return found._replace(doubt=found.doubt or Doubt.WHO)

@@ -130,10 +130,12 @@ class _Builder:
                 "by or about this student. [name] stands for another student."
             )
         )
+        earlier = [name for each in self.students for name in each.earlier_names]
         facts = {
             _("Name"): [student.name for student in self.students],
             _("Known as"): [student.preferred_name for student in self.students],
-            _("Earlier names"): [name for each in self.students for name in each.earlier_names],
+            # One may be a classmate's, typed on the wrong row.
+            _("Earlier names"): [masks[0](name, WRITTEN) if masks else name for name in earlier],
             _("Student id"): [student.external_id for student in self.students],
             _("Section"): [student.section for student in self.students],
             _("Groups"): [

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from debrief import kinds, reading
 from debrief.models import Answer, Debrief, OwnFramework, Phase, Prompt, Revision
+from debrief.reports import unnaming
 from debrief.reports.packing import unpack
 from people.masking.finder import Finder, replaced
 from people.models import Group, Notice, Staff, Student
@@ -36,6 +37,7 @@ class Setting(NamedTuple):
     story: str = ""  # the lesson whose characters it may speak of
     signed: bool = False
     unreadable: bool = False  # even by its reader
+    ready_made: bool = False  # wording that is Aside's, which nobody should be asked about
 
 
 class Source(NamedTuple):
@@ -46,7 +48,6 @@ class Source(NamedTuple):
     own: str = ""  # the way to the student with whom a row is erased anyway
     only: Q = Q()
     by_students: bool = False
-    certain_only: bool = False  # for ready-made wording, which nobody should be asked about
     read: Callable[[Any], Iterable[str]] | None = None
     write: Callable[[Any, Change], None] | None = None
 
@@ -93,6 +94,10 @@ def _of_session(session: Session, *, showing: bool = True) -> Setting:
     where = f"{group} · {date_format(group.organisation.day_of(session.held_at), 'j M Y')}"
     in_class = showing and not group.is_therapy
     return Setting(where, group.facilitator, [group], in_class, [session], session.copy_id)
+
+
+def _of_wording(session: Session) -> Setting:
+    return _of_session(session)._replace(ready_made=not unnaming.has_own_wording(session))
 
 
 def _of_line(entry: Entry) -> Setting:
@@ -233,8 +238,7 @@ SOURCES = {
         Session,
         ("copy_id",),
         "group__organisation",
-        lambda session: _of_session(session)._replace(groups=(), story=""),
-        certain_only=True,
+        lambda session: _of_wording(session)._replace(groups=(), story=""),
         read=lambda session: _story(session.copy_id),
         write=_reword_lesson,
     ),
@@ -242,15 +246,13 @@ SOURCES = {
         Prompt,
         _QUESTION_FIELDS,
         f"debrief__{_SESSION}",
-        lambda prompt: _of_session(prompt.debrief.session),
-        certain_only=True,
+        lambda prompt: _of_wording(prompt.debrief.session),
     ),
     "phase": Source(
         Phase,
         ("title", "script", "follow_ups"),
         f"debrief__{_SESSION}",
-        lambda phase: _of_session(phase.debrief.session),
-        certain_only=True,
+        lambda phase: _of_wording(phase.debrief.session),
     ),
     "line": Source(
         Entry, ("words",), f"table__{_SESSION}", _of_line, only=~Q(words={}), by_students=True
@@ -261,7 +263,7 @@ SOURCES = {
         Revision,
         ("title", "note", "comment"),
         "organisation",
-        lambda revision: _of_session(revision.session)._replace(sessions=()),
+        lambda revision: _of_session(revision.session, showing=False)._replace(sessions=()),
     ),
     "paper": Source(Meeting, ("title",), "group__organisation", _of_meeting, only=Q(session=None)),
     "paragraph": Source(Meeting, ("summary",), "group__organisation", _of_meeting),
@@ -310,7 +312,7 @@ SOURCES = {
         Notice,
         ("reason",),
         "staff__organisation",
-        lambda notice: Setting(_("A reason given to %s") % notice.staff, notice.staff),
+        lambda _notice: Setting(_("A reason that an admin gave"), None),
         "student",
     ),
     "request": Source(
@@ -321,9 +323,8 @@ SOURCES = {
         Disclosure,
         ("content",),
         "request__organisation",
-        lambda each: Setting("", each.released_by),
+        lambda each: Setting("", each.released_by, ready_made=True),
         only=~Q(content=b""),
-        certain_only=True,
         read=_packet,
         write=_discard,
     ),

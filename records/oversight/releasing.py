@@ -70,6 +70,9 @@ def release(
             waiting,
         )
         raise Refused(message % waiting, "names")
+    if packet.unused:  # a name in it has been decided since, say
+        message = _("You took out “%s”, but those words have changed. Copy them as they now stand.")
+        raise Refused(message % packet.unused[0], "redactions")
     if request.previewed != f"{actor.pk}:{_digest(packet)}":
         message = _("You haven’t previewed the packet as it now stands. Read it, then release it.")
         raise Refused(message, "unseen")
