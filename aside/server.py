@@ -21,7 +21,7 @@ from django.urls import reverse
 from aside import celery_app
 from aside.clock_watch import ClockWatch
 from aside.operating import open_database, sole_use
-from aside.worker import embedded_celery
+from aside.worker import embedded_celery, stop_soon
 from people import audit
 from people.accounts import setup_key
 from sessions_app import network, timekeeping
@@ -127,11 +127,16 @@ def _serve(lan: bool, browser: bool) -> None:
         from aside import relay
 
         relay.subscribe(rooms.hear_from_elsewhere)
+    if settings.REDIS_URL:
+        from aside import stand_in
+
+        stand_in.start()
     connection.close()
     # The live thread's connection, which stays open, is how a restore knows that Aside is running.
     rooms.in_background(lambda: connection.ensure_connection())
     with nullcontext() if settings.SCALED else embedded_celery(celery_app):
         Server(config).run([listener])
+    stop_soon()
 
 
 def _greet() -> str:

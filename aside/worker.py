@@ -1,5 +1,7 @@
 """Celery's worker and beat: on threads of the web process, or in scaled mode each by itself."""
 
+import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,8 @@ from django.core.management import CommandError, call_command
 
 from aside import celery_app
 from aside.lanes import Lanes
+
+LAST_SECONDS = 10
 
 
 @contextmanager
@@ -28,6 +32,21 @@ def embedded_celery(app: "Celery[Any]") -> Iterator[None]:
         beat.service.stop()
         if isinstance(pool := getattr(worker, "pool", None), Lanes):
             pool.drop_waiting()
+
+
+def stop_soon() -> None:
+    """Python would wait for ever for a thread that hangs. What is cut off is swept up later."""
+
+    def leave() -> None:
+        print(
+            "Aside has stopped, without waiting for work that was stuck or slow.", file=sys.stderr
+        )
+        sys.stderr.flush()
+        os._exit(0)
+
+    timer = threading.Timer(LAST_SECONDS, leave)
+    timer.daemon = True
+    timer.start()
 
 
 def work() -> None:

@@ -30,7 +30,7 @@ class Mail(models.Model):
 
     UNSENT = (Status.WAITING, Status.SENDING)
     USEFUL_FOR = {
-        Kind.CONCERN: timedelta(days=3),  # over a weekend
+        Kind.CONCERN: timedelta(days=30),  # a laptop may be shut for a whole holiday
         Kind.TEST: timedelta(minutes=10),
         Kind.INVITATION: timedelta(days=3),
         Kind.RESET: timedelta(days=1),

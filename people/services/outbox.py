@@ -22,10 +22,10 @@ Kind, Status = Mail.Kind, Mail.Status
 
 FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=30), timedelta(minutes=15)
 LOST_AFTER = timedelta(minutes=10)  # by a worker that died while it was sending
-SWEEP_SECONDS = 20  # then the next sweep takes over, since Aside can't stop during one
+SWEEP_SECONDS = 20  # then the next sweep takes over
 KEPT_FOR = timedelta(days=30)
 # Each of these says something of its own. Of any other kind, a person needs only the newest.
-SEPARATE = (Kind.REMINDER, Kind.OLD_ADDRESS)
+SEPARATE = (Kind.REMINDER, Kind.OLD_ADDRESS, Kind.TEST)
 HELD_UP = Q(status=Status.WAITING, problem__in=OF_THE_SERVER)
 
 
@@ -56,7 +56,8 @@ def queue(staff: Staff, kind: Mail.Kind, about: str = "", address: str = "") -> 
     if not settings.MAIL_IS_SET_UP:
         return None
     if kind not in SEPARATE:
-        staff.mails.filter(kind=kind, status=Status.WAITING).update(status=Status.DROPPED)
+        earlier = staff.mails.filter(kind=kind, status__in=[Status.WAITING, Status.FAILED])
+        earlier.update(status=Status.DROPPED)
     transaction.on_commit(send_due.delay, robust=True)  # or else the timetable gets to it
     expires_at = timezone.now() + Mail.USEFUL_FOR[kind]
     return staff.mails.create(
@@ -128,14 +129,16 @@ def _send(mail: Mail) -> None:
                 _put_off(Mail.objects.filter(status=Status.WAITING), problem)
             else:
                 _put_off(row, problem)
-            if problem.final or mail.kind == Kind.TEST:
+            may_have_come_twice = problem.name == mail.problem == "unconfirmed"
+            if problem.final or may_have_come_twice or mail.kind == Kind.TEST:
                 row.update(status=Status.FAILED)
     else:
         with transaction.atomic():
             row.update(status=Status.SENT, problem="", code="", tried_at=timezone.now())
-            Mail.objects.filter(HELD_UP).update(next_at=timezone.now())
             if letter.when_sent:
                 letter.when_sent()
+        # Apart, since another worker may hold these rows, and a rollback would send this one again.
+        Mail.objects.filter(HELD_UP).update(next_at=timezone.now())
 
 
 def _put_off(mails: QuerySet[Mail], problem: Problem) -> None:

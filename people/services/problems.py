@@ -50,9 +50,16 @@ MAIL = {
         "The mail server refused this address. Check its spelling. If it is right, ask whoever "
         "runs the mail server whether Aside may send there."
     ),
-    "message": _("The mail server refused this mail, perhaps as spam. Ask whoever runs it."),
+    "message": _(
+        "The mail server refused this mail, perhaps as spam, or because Aside may not send from "
+        "the address in ASIDE_FROM_EMAIL. Ask whoever runs it."
+    ),
     "deferred": _("The mail server put this mail off. Its mailbox may be full."),
     "interrupted": _("The mail server stopped answering part of the way through this mail."),
+    "unconfirmed": _(
+        "The mail server was given this mail, and never said whether it took it. It may have "
+        "arrived."
+    ),
     "late": _("Aside wasn’t running, or couldn’t get to this mail, until it was too late."),
     "fault": _("This mail couldn’t be written, because of a fault in Aside. Its log has more."),
 }

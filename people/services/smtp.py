@@ -2,22 +2,28 @@
 
 import re
 import smtplib
-import socket
 import ssl
-import threading
 from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.smtp import EmailBackend
+from django.core.mail.message import sanitize_address
 
+from people.services.deadlines import Deadline
 from people.services.problems import Problem, causes, is_about_a_certificate, oauth_code
 
 MICROSOFT_SCOPE = "https://outlook.office365.com/.default"
+START_MAIL_INPUT = 354
+LAST_REPLY_SECONDS = 120  # a server may scan a mail before it says that it has taken it
 
 
 def deliver(address: str, subject: str, body: str) -> None:
+    try:
+        sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8")
+    except ValueError as error:
+        raise Problem("sender") from error
     connection = get_connection()
     try:
         try:
@@ -50,6 +56,8 @@ def _while_connecting(error: Exception) -> str:
 
 def _while_sending(error: Exception) -> Problem:
     code = _code(error)
+    if isinstance(error, _Unconfirmed):
+        return Problem("unconfirmed")
     if isinstance(error, smtplib.SMTPSenderRefused | smtplib.SMTPHeloError):
         return Problem("sender" if code.startswith("5") else "busy", code)
     if isinstance(error, ValueError):  # an address that SMTP has no way to write
@@ -72,26 +80,27 @@ def _code(error: Exception) -> str:
     return found[0] if found else ""
 
 
+class _Unconfirmed(smtplib.SMTPServerDisconnected):
+    """The server had the whole mail, so another try may deliver a second copy."""
+
+
 class _Impatient(smtplib.SMTP):
+    last_code = 0
+
     def getreply(self) -> tuple[int, bytes]:
-        """A socket's timeout starts again at each byte, so a reply that drips would never end."""
-        line, is_cut = self.sock, threading.Event()
-
-        def cut() -> None:
-            is_cut.set()
-            with suppress(OSError):
-                assert line
-                socket.socket.shutdown(line, socket.SHUT_RDWR)  # beneath any TLS
-
-        timer = threading.Timer(self.timeout, cut)
-        timer.start()
+        assert self.sock
+        has_the_mail, self.last_code = self.last_code == START_MAIL_INPUT, 0
+        seconds = LAST_REPLY_SECONDS if has_the_mail else self.timeout
+        self.sock.settimeout(seconds)
         try:
-            return super().getreply()
-        finally:
-            timer.cancel()
-            if is_cut.is_set():
-                self.close()
-                raise smtplib.SMTPServerDisconnected from TimeoutError()
+            with Deadline(seconds) as deadline:
+                deadline.watch(self.sock)
+                reply = super().getreply()
+        except (TimeoutError, smtplib.SMTPServerDisconnected) as error:
+            self.close()
+            raise (_Unconfirmed if has_the_mail else smtplib.SMTPServerDisconnected)() from error
+        self.last_code = reply[0]
+        return reply
 
 
 class _ImpatientOverTLS(_Impatient, smtplib.SMTP_SSL):
@@ -127,10 +136,10 @@ class OAuthBackend(Backend):
 
 
 def _new_token(url: str, client_id: str, secret: str) -> Any:
-    from authlib.integrations.requests_client import OAuth2Session  # slow to load, seldom needed
+    from people.services.oauth import Session  # slow to load, seldom needed
 
     try:
-        with OAuth2Session(
+        with Session(
             client_id,
             secret,
             scope=MICROSOFT_SCOPE,

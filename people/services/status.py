@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -19,9 +19,11 @@ from people.services import outbox, problems
 
 TESTS, RETRIES = Rate("test_mail", per_minute=3), Rate("mail_again", per_minute=30)
 STALLED_AFTER = timedelta(minutes=2)
+REFUSED_ADDRESSES = 3  # in a row, which is more than bad spelling would explain
 State = Literal["off", "untried", "working", "failing"]
 # When these go out shows when someone sees a group or has a concern, so only trouble is listed.
 DISCREET = Q(kind__in=[Mail.Kind.REMINDER, Mail.Kind.CONCERN])
+REMINDER, OF_THE_SERVER = Q(kind=Mail.Kind.REMINDER), Q(problem__in=problems.OF_THE_SERVER)
 IN_TROUBLE = Q(status__in=[*Mail.UNSENT, Mail.Status.FAILED]) & ~Q(problem="")
 
 
@@ -42,7 +44,11 @@ def services(actor: Staff) -> list[Service]:
 
 
 def mail_of(actor: Staff) -> QuerySet[Mail]:
-    return _all_mail(actor).filter(~DISCREET | IN_TROUBLE).select_related("staff")
+    own = _all_mail(actor)
+    # Only the last one to an address says anything about it. A list would be someone's diary.
+    later = own.filter(REMINDER, staff=OuterRef("staff"), pk__gt=OuterRef("pk"))
+    says_nothing = REMINDER & (OF_THE_SERVER | Exists(later.exclude(tried_at=None)))
+    return own.filter(~DISCREET | IN_TROUBLE).exclude(says_nothing).select_related("staff")
 
 
 def send_test(actor: Staff) -> Mail:
@@ -74,18 +80,26 @@ def mail_service(actor: Staff) -> Service:
     own, mail = _all_mail(actor), Service("mail", _("Mail"), "off")
     if not settings.MAIL_IS_SET_UP:
         return mail
-    last = own.exclude(tried_at=None).order_by("tried_at", "pk").last()
-    if last and last.is_held_up:
+    tried = own.exclude(tried_at=None).order_by("tried_at", "pk")
+    last, sent = tried.last(), tried.filter(status=Mail.Status.SENT).last()
+    if last and last != sent and (last.is_held_up or _refuses_everything(tried, sent)):
         return Service(*mail[:2], "failing", last.problem, last.advice, last.code, last.tried_at)
     overdue = timezone.now() - STALLED_AFTER
     if own.filter(status__in=Mail.UNSENT, next_at__lt=overdue).exists():
         advice = _(
             "Mail is waiting, and Aside isn’t getting to it. Restart Aside or, if it runs as "
-            "several processes, check Redis, the worker and beat."
+            "several processes, check the worker and beat."
         )
         return Service(*mail[:2], "failing", "stalled", advice)
-    sent = own.filter(status=Mail.Status.SENT).exists()
     return mail._replace(state="working" if sent else "untried")
+
+
+def _refuses_everything(tried: QuerySet[Mail], last_sent: Mail | None) -> bool:
+    """A server that won't relay for Aside says so of each address or message in turn."""
+    since = tried.filter(tried_at__gte=last_sent.tried_at) if last_sent else tried
+    failures = since.exclude(status=Mail.Status.SENT)
+    addresses = failures.order_by().values("address").distinct()
+    return failures.filter(kind=Mail.Kind.TEST).exists() or addresses.count() >= REFUSED_ADDRESSES
 
 
 def _all_mail(actor: Staff) -> QuerySet[Mail]:

@@ -6,7 +6,7 @@ from celery import shared_task
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -47,20 +47,23 @@ def escalate_and_tell() -> None:
         if leads:
             _escalate(organisation)
         if leads and settings.MAIL_IS_SET_UP:
-            _tell(organisation, leads)
+            _tell(organisation)
 
 
 def unreached_leads(organisation_id: int) -> list[Staff]:
     """Those whose mail has failed or is late, for as long as a concern waits for a lead."""
-    if not (settings.MAIL_IS_SET_UP and _is_one_waiting(organisation_id)):
+    if not (settings.MAIL_IS_SET_UP and _waiting(organisation_id).exists()):
         return []
-    mails = Mail.objects.filter(kind=Mail.Kind.CONCERN)
-    is_late = ~Q(problem="") | Q(asked_at__lt=timezone.now() - MAIL_IS_LATE_AFTER)
+    mails, long_ago = (
+        Mail.objects.filter(kind=Mail.Kind.CONCERN),
+        timezone.now() - MAIL_IS_LATE_AFTER,
+    )
+    is_late = ~Q(problem="") | Q(asked_at__lt=long_ago)
     stuck = mails.filter(Q(status=Mail.Status.FAILED) | Q(status__in=Mail.UNSENT) & is_late)
     sent_since = mails.filter(staff=OuterRef("staff"), pk__gt=OuterRef("pk"), status="sent")
-    return list(
-        leads_of(organisation_id).filter(pk__in=stuck.filter(~Exists(sent_since)).values("staff"))
-    )
+    has_failed = Q(pk__in=stuck.filter(~Exists(sent_since)).values("staff"))
+    unswept = _waiting(organisation_id).filter(lead_told=False, passed_at__lt=long_ago)
+    return list(leads_of(organisation_id).filter(has_failed | _has_no_mail_about(unswept)))
 
 
 def unreached_about(concern: Concern) -> list[Staff]:
@@ -70,8 +73,16 @@ def unreached_about(concern: Concern) -> list[Staff]:
     return [lead for lead in leads if lead.pk != concern.owner_id]
 
 
-def _is_one_waiting(organisation_id: int) -> bool:
-    return Concern.objects.filter(WAITS_FOR_LEAD, organisation=organisation_id).exists()
+def _waiting(organisation_id: int) -> QuerySet[Concern]:
+    return Concern.objects.filter(WAITS_FOR_LEAD, organisation=organisation_id)
+
+
+def _has_no_mail_about(concerns: QuerySet[Concern]) -> Q:
+    past = concerns.filter(passed_at__lte=timezone.now())  # the clock may have been put back
+    if (latest := past.aggregate(latest=Max("passed_at"))["latest"]) is None:
+        return Q(pk=None)
+    mails = Mail.objects.filter(kind=Mail.Kind.CONCERN, asked_at__gte=latest)
+    return ~Q(pk__in=mails.exclude(status=Mail.Status.DROPPED).values("staff"))
 
 
 def _follow_the_role(organisation: Organisation, leads: list[Staff]) -> None:
@@ -106,18 +117,23 @@ def _escalate(organisation: Organisation) -> None:
                 intake.record(None, Action.CONCERN_PASS, concern)
 
 
-def _tell(organisation: Organisation, leads: list[Staff]) -> None:
-    untold = organisation.concerns.filter(WAITS_FOR_LEAD, lead_told=False)
-    if untold.exists():
+def _tell(organisation: Organisation) -> None:
+    """Every lead hears of a new concern, and a new lead hears of those that were waiting."""
+    waiting, leads = _waiting(organisation.pk), leads_of(organisation.pk)
+    untold = waiting.filter(lead_told=False)
+    if untold.exists() or leads.filter(_has_no_mail_about(waiting)).exists():
         with transaction.atomic():
-            for lead in leads if untold.update(lead_told=True) else ():
+            list(waiting.select_for_update().order_by("pk"))  # another worker may be here too
+            if not untold.update(lead_told=True):
+                leads = leads.filter(_has_no_mail_about(waiting))
+            for lead in leads:
                 outbox.queue(lead, Mail.Kind.CONCERN)
 
 
 @outbox.writes(Mail.Kind.CONCERN)
 def _write_to_lead(mail: Mail) -> outbox.Letter | None:
     lead = mail.staff
-    if not (lead.holds(Role.LEAD) and _is_one_waiting(lead.organisation_id)):
+    if not (lead.holds(Role.LEAD) and _waiting(lead.organisation_id).exists()):
         return None
     body = _("A safeguarding concern is waiting for you in Aside:\n\n%s/concerns/")
     return outbox.Letter(lead.email, _("A concern is waiting in Aside"), body % settings.HOME_URL)

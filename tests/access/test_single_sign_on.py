@@ -9,6 +9,7 @@ from aside.logs import Json
 from people import second_factor, staffing
 from people.models import ProviderState
 from people.services import status
+from tests.services.servers import EndlessServer
 
 
 @pytest.fixture
@@ -153,3 +154,17 @@ def test_a_provider_that_is_away_is_asked_less_and_less_often(provider, teacher,
         wait(5)
     seconds = [(each - min(asked_at)).total_seconds() for each in sorted(asked_at)]
     assert seconds == [0, 5, 15, 35, 75, 135, 195]
+
+
+@pytest.mark.parametrize("start", [b"", b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n"])
+def test_an_answer_that_never_ends_is_cut_off(
+    provider, teacher, browser_of, settings, monkeypatch, start
+):
+    monkeypatch.setattr("web.views.single_sign_on.PATIENCE_SECONDS", 0.5)
+    with EndlessServer(start) as endless:
+        google = settings.SINGLE_SIGN_ON["google"]
+        settings.SINGLE_SIGN_ON = {
+            "google": google._replace(issuer=f"http://127.0.0.1:{endless.port}")
+        }
+        assert "use your password" in browser_of().get("/sign-in/with/google/").text
+    assert (ProviderState.objects.get().problem, endless.held) == ("unreachable", 1)

@@ -1,5 +1,6 @@
 """Stand-ins for outside services, each on a loopback port."""
 
+import asyncio
 import base64
 import json
 import socket
@@ -31,7 +32,7 @@ class MailServer:
     """It takes mail only over TLS and after a sign-in. `replies` refuses chosen addresses."""
 
     def __init__(self, scheme="smtp+tls", context=None):
-        self.mail, self.replies, self.logins = [], {}, 0
+        self.mail, self.replies, self.logins, self.scan_seconds = [], {}, 0, 0
         self.password, self.token, self.port = PASSWORD, None, free_port()
         self.url = f"{scheme}://{USER}:{PASSWORD}@127.0.0.1:{self.port}"
         context = context or certified()
@@ -70,6 +71,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.mail.append(message_from_bytes(envelope.content, policy=policy.default))
+        await asyncio.sleep(self.scan_seconds)
         return "250 OK"
 
     @property
@@ -119,15 +121,19 @@ class Drip(BaseRequestHandler):
     def handle(self):
         self.server.held += 1
         with suppress(OSError):
+            if self.server.context:
+                self.request = self.server.context.wrap_socket(self.request, server_side=True)
+            self.request.sendall(self.server.start)
             while not self.server.released.wait(0.2):
                 self.request.sendall(b"2")
 
 
 class EndlessServer(ThreadingTCPServer):
-    """It never finishes its first line, and never pauses for long enough to time out."""
+    """It never finishes what it starts, and never pauses for long enough to time out."""
 
-    def __init__(self):
+    def __init__(self, start=b"", context=None):
         super().__init__(("127.0.0.1", 0), Drip)
+        self.start, self.context = start, context
         self.port, self.held, self.released = self.server_address[1], 0, threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 

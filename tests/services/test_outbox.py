@@ -1,9 +1,12 @@
 import random
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import pairwise
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from people import addresses, groups, passwords, staffing
@@ -228,3 +231,149 @@ def test_a_test_needs_a_mail_server_and_is_limited(admin, settings):
     status.send_test(admin)
     with pytest.raises(TooFast):
         status.send_test(admin)
+
+
+@pytest.fixture
+def lead(lesson, teacher, admin):
+    """The only one, for whom a concern has just begun to wait."""
+    staffing.set_roles(admin, teacher.pk, roles=["teacher"])
+    lead = make_colleague(teacher, "lead", Role.LEAD)
+    ask_to_talk(lesson.players["Cy"], lesson.id)
+    decisions.decide(teacher, lesson.session.concerns.get().pk, action="pass")
+    return lead
+
+
+def sweep():
+    escalation.escalate_and_tell()
+    outbox.send_due()
+
+
+def test_whoever_becomes_a_lead_while_a_concern_waits_is_mailed_once(lead, admin, server, wait):
+    server.replies = {lead.email: "550 5.1.1 No"}
+    sweep()
+    successor = make_colleague(admin, "successor", Role.LEAD)
+    staffing.set_active(admin, lead.pk, False)
+    for seconds in (30, 600, -3600, 30, 30):  # a clock that is put back repeats nothing
+        wait(seconds)
+        sweep()
+    assert server.recipients == [successor.email]
+
+
+def test_word_of_a_concern_that_still_waits_outlasts_a_holiday(lead, server, wait):
+    server.password = "another"
+    sweep()
+    server.password = MAIL_PASSWORD
+    wait(timedelta(days=16))
+    sweep()
+    assert server.recipients == [lead.email]
+
+
+def test_a_lead_is_named_when_nothing_is_running_to_queue_their_mail(lead, lesson, server, wait):
+    concern = lesson.session.concerns.get()
+    assert escalation.unreached_about(concern) == []
+    wait(301)
+    assert escalation.unreached_about(concern) == [lead]
+    sweep()
+    assert escalation.unreached_about(concern) == []
+
+
+def test_a_failed_mail_that_was_replaced_cannot_take_the_place_of_the_right_one(admin, server, api):
+    server.replies = {"nwe@example.org": "550 5.1.1 No"}
+    mistyped = invite(admin, "nwe")
+    outbox.send_due()
+    addresses.change_for(admin, mistyped.staff.pk, email="new@example.org")
+    again = api(admin).post(f"/api/v1/mail/{mistyped.mail.pk}/again/")
+    outbox.send_due()
+    assert (server.recipients, again.status_code) == (["new@example.org"], 409)
+
+
+def test_a_server_that_takes_a_mail_and_never_says_so_gets_it_twice_at_most(
+    admin, server, settings, wait, monkeypatch
+):
+    monkeypatch.setattr(smtp, "LAST_REPLY_SECONDS", 0.2)
+    settings.EMAIL_TIMEOUT, server.scan_seconds = 2, 60
+    mail = invite(admin, "new").mail
+    for _ in range(4):
+        outbox.send_due()
+        wait(900)
+    assert (len(server.mail), standing(mail)) == (2, ("failed", "unconfirmed"))
+
+
+def test_a_server_may_take_longer_over_a_whole_mail_than_over_any_other_reply(
+    admin, server, settings
+):
+    settings.EMAIL_TIMEOUT, server.scan_seconds = 2, 2.2
+    mail = invite(admin, "new").mail
+    outbox.send_due()
+    assert standing(mail) == ("sent", "")
+
+
+@pytest.mark.parametrize("refused", ["a test", "everyone"])
+def test_mail_is_not_called_working_while_the_server_refuses_it(admin, server, wait, refused):
+    def state():
+        wait(1)
+        outbox.send_due()
+        return status.mail_service(admin).state
+
+    invite(admin, "first")
+    assert state() == "working"
+    names = ["a", "b", "c"]
+    server.replies = dict.fromkeys(
+        [admin.email, *(f"{name}@example.org" for name in names)], "554 5.7.1 Relay access denied"
+    )
+    invite(admin, names.pop())
+    assert state() == "working"  # it may be one mistyped address
+    if refused == "a test":
+        status.send_test(admin)
+    for name in names if refused == "everyone" else []:
+        invite(admin, name)
+    assert state() == "failing"
+    server.replies = {}
+    status.send_test(admin)
+    assert state() == "working"
+
+
+def test_a_sender_that_cannot_be_written_is_not_blamed_on_the_recipient(admin, server, settings):
+    settings.DEFAULT_FROM_EMAIL = "Aside, Sample School <aside@example.org>"
+    mail = invite(admin, "new").mail
+    outbox.send_due()
+    assert standing(mail) == ("waiting", "sender")
+
+
+def test_trouble_with_reminders_does_not_list_when_someone_sees_groups(
+    admin, teacher, server, wait
+):
+    server.password = "another"
+    for _ in range(3):
+        soon(teacher)
+    outbox.send_due()
+    assert (teacher.mails.count(), list(status.mail_of(admin))) == (3, [])
+    server.password, server.replies = MAIL_PASSWORD, {teacher.email: "550 5.1.1 No"}
+    wait(30)
+    outbox.send_due()
+    assert [mail.problem for mail in status.mail_of(admin)] == ["recipient"]
+    server.replies = {}
+    soon(teacher)
+    outbox.send_due()
+    assert (server.recipients, list(status.mail_of(admin))) == ([teacher.email], [])
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has only one lock")
+@pytest.mark.django_db(transaction=True)
+def test_several_processes_sweeping_at_once_mail_each_person_once(lead, admin, delivered):
+    together = threading.Barrier(4)
+
+    def process(_):
+        try:
+            together.wait(60)
+            sweep()
+        finally:
+            connection.close()
+
+    expected = [lead.email]
+    for number in range(5):
+        with ThreadPoolExecutor(4) as processes:
+            list(processes.map(process, range(4)))
+        assert sorted(each.to[0] for each in delivered()) == sorted(expected)
+        expected.append(make_colleague(admin, f"lead{number}", Role.LEAD).email)
+        expected.append(invite(admin, f"new{number}").staff.email)

@@ -116,3 +116,11 @@ def test_a_token_that_is_refused_is_not_used_again(admin, server, microsoft):
     assert (tried(admin), admin.mails.first().code) == ("token", "AADSTS7000222")
     microsoft.answer = 200, ["odd"]
     assert tried(admin) == "token"
+
+
+@pytest.mark.parametrize("start", [b"", b"HTTP/1.0 200 OK\r\n\r\n"])
+def test_a_token_that_never_ends_is_cut_off(admin, microsoft, settings, start):
+    with EndlessServer(start, certified()) as endless:
+        settings.EMAIL_OAUTH = (f"https://127.0.0.1:{endless.port}/token", "aside", "a secret")
+        settings.EMAIL_TIMEOUT = 0.6
+        assert (tried(admin), endless.held) == ("token", 1)

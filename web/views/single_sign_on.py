@@ -85,9 +85,11 @@ def _client(name: str) -> Iterator[Any]:
     # Here, so that a server with no provider never loads it.
     from authlib.integrations.django_client import OAuth
 
+    from people.services.oauth import Session
+
     provider = settings.SINGLE_SIGN_ON[name]
     try:
-        yield OAuth().register(
+        client = OAuth().register(
             name,
             client_id=provider.client_id,
             client_secret=provider.secret,
@@ -98,6 +100,8 @@ def _client(name: str) -> Iterator[Any]:
                 "default_timeout": PATIENCE_SECONDS,
             },
         )
+        client.client_cls = Session
+        yield client
     except OUTAGES:
         raise
     except Exception as error:  # an odd answer can fail in any way
