@@ -17,7 +17,7 @@ from people.masking.masks import GOAL, Mask, Question
 from people.models import Action, Group, Staff
 from records import caseload, documents, drafting, notes, peers, progress
 from records.models import Client, RecordsRequest, Terms
-from records.oversight import possible_mentions, requesting
+from records.oversight import possible_mentions, releasing, requesting
 from records.oversight.packets import Packet, build_packet
 from sessions_app.access import get_session
 from sessions_app.models import Session
@@ -53,7 +53,7 @@ def checks_for(actor: Staff, about: About) -> list[Check]:
         requesting.record(actor, Action.PACKET_READ, request)
         found = [in_packet(actor, build_packet(request))]
     else:
-        found = [*_after_erasures(actor), *_in_clients_packets(actor)]
+        found = [*_after_erasures(actor), *_in_clients_packets(actor, _open_copies(actor))]
     return [check for check in found if check.questions]
 
 
@@ -72,7 +72,8 @@ def decide(actor: Staff, about: About, answers: Mapping[str, bool]) -> bool:
 
 
 def count_waiting(actor: Staff) -> int:
-    checks = checks_for(actor, About())
+    asked = (request for request in _open_copies(actor) if actor.pk in request.waits_for)
+    checks = [*_after_erasures(actor), *_in_clients_packets(actor, asked)]
     return sum(each.answer is None for check in checks for each in check.questions)
 
 
@@ -144,15 +145,19 @@ def _after_erasures(actor: Staff) -> Iterator[Check]:
         yield Check(_("A student was erased on %s") % date_format(day, "j F Y"), why, questions)
 
 
-def _in_clients_packets(actor: Staff) -> Iterator[Check]:
-    asked = actor.organisation.requests.filter(kind=RecordsRequest.Kind.COPY, closed_at=None)
+def _open_copies(actor: Staff) -> QuerySet[RecordsRequest]:
+    return actor.organisation.requests.filter(kind=RecordsRequest.Kind.COPY, closed_at=None)
+
+
+def _in_clients_packets(actor: Staff, asked: Iterable[RecordsRequest]) -> Iterator[Check]:
     therapy = Group.objects.visible_to(actor).filter(kind=Group.Kind.THERAPY)
     for request in asked:
         theirs = request.students.filter(clients__therapist=actor) or request.students.ever_in(
             therapy
         )
         if theirs and requesting.is_settled(request):
-            masks = (m for m in build_packet(request).masks if m.therapy and m.keeper == actor.pk)
+            packet = releasing.current_packet(request)
+            masks = (m for m in packet.masks if m.therapy and m.keeper == actor.pk)
             why = _("It can’t be released until you say whether each one names another student.")
             check = _check(_("A copy of %s’s records") % theirs[0].name, why, masks)
             check.questions.sort(key=lambda each: each.answer is not None)

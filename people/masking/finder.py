@@ -18,7 +18,7 @@ from people.masking.spellings import plain, words_in_order
 Names = tuple[str, ...]  # all that one person has been called
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
-_MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200d"  # noqa: E501
+_MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200f"  # noqa: E501
 _LETTER = rf"(?:[^\W\d_ʼ{_UNSPACED}]|[{_MARKS}])"
 _ENDING = rf"['‘’ʼ`´](?:[sSdD]|ll|ve|re)(?!{_LETTER})"
 _WORD = re.compile(rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*\d*)({_ENDING})?")

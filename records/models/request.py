@@ -46,6 +46,8 @@ class RecordsRequest(models.Model):
     redactions = models.JSONField(default=list, blank=True)
     left_out = models.JSONField(default=list, blank=True)  # the keys of parts of the packet
     previewed = models.CharField(max_length=100, blank=True)  # who, and a digest of what they saw
+    # The therapists who had names to decide when its packet was last built, which takes a while.
+    waits_for = models.JSONField(default=list, blank=True)
 
     objects = RequestQuerySet.as_manager()
 

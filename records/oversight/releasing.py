@@ -34,9 +34,19 @@ KEPT_FOR = timedelta(days=30)
 def preview(actor: Staff, request_id: UUID) -> Packet:
     """Emergency access reads the same packet, and can never release it."""
     request = requesting.get_settled(actor, request_id, Kind.COPY, Kind.EMERGENCY)
-    packet = build_packet(request)
+    packet = current_packet(request)
     RecordsRequest.objects.filter(pk=request_id).update(previewed=f"{actor.pk}:{_digest(packet)}")
     requesting.record(actor, Action.PACKET_READ, request)
+    return packet
+
+
+def current_packet(request: RecordsRequest) -> Packet:
+    """It also notes whom the packet waits for, so that their Today page can tell them."""
+    packet = build_packet(request)
+    waits_for = sorted({mask.keeper for mask in packet.masks if mask.therapy and mask.waiting})
+    if waits_for != request.waits_for:
+        request.waits_for = waits_for
+        request.save(update_fields=["waits_for"])
     return packet
 
 

@@ -35,6 +35,7 @@ def marked(text, near, *, distant=(), but=(), adult=False):
         ("Ana May Díaz", "Ana may go", "* may go"),
         ("Maya Okafor", "Maya Angelou and Mrs Okafor", "<Maya Angelou> and Mrs <Okafor>"),
         ("Pupil7", "pupil7 and Pupil8, a pupil", "* and Pupil8, a pupil"),
+        ("Maya Roe", "Ma\u200eya did", "* did"),
         ("Don Roe", "I don't know", "I don't know"),
     ],
 )

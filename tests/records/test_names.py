@@ -137,6 +137,8 @@ def test_a_packet_waits_for_the_admin_in_class_and_for_the_therapist_in_therapy(
     with pytest.raises(Refused, match="1 word may name"):
         releasing.release(admin, request.pk, recipient="Her parent")
     answer_names(therapist, lambda asked: True)
+    assert name_checks.count_waiting(therapist) == 0
+    assert requesting.get_request(admin, request.pk).waits_for == []
     assert "[name?]" not in packet_text(admin, request)
     assert releasing.release(admin, request.pk, recipient="Her parent")
 
@@ -267,7 +269,7 @@ NOT_SEARCHED = {
     "Answer.asked Answer.caught Revision.content",
     "records": "Goal Observation PossibleMention Terms.prompt_levels Terms.report_dates "
     "Note.signature Addendum.byline RecordsRequest.left_out RecordsRequest.previewed "
-    "Disclosure.digest",
+    "RecordsRequest.waits_for Disclosure.digest",
 }
 
 
