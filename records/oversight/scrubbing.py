@@ -3,13 +3,16 @@
 from datetime import timedelta
 
 from celery import shared_task
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from records.models import Scrub
 from sessions_app.models import LIVE, Session
 
 OVERTIME = timedelta(minutes=10)
+PATIENCE = 250  # milliseconds
+LOCK_NOT_AVAILABLE = "55P03"
 
 
 def ask() -> None:
@@ -31,15 +34,40 @@ def scrub() -> None:
 
 
 def _rewrite() -> bool:
+    """Every write queues behind it while it waits for a long reader, such as a backup.
+
+    So it waits only a moment, and is tried again in a minute.
+    """
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            tables = connection.introspection.django_table_names(only_existing=True)
-            # ANALYZE, because the planner's statistics keep sample values.
-            cursor.execute(
-                f"VACUUM FULL ANALYZE {', '.join(map(connection.ops.quote_name, tables))}"
-            )
-            cursor.execute("SELECT 0")
-        else:
-            cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        return not cursor.fetchone()[0]  # a reader can keep the log from being emptied
+        return _postgresql(cursor) if connection.vendor == "postgresql" else _sqlite(cursor)
+
+
+def _postgresql(cursor: CursorWrapper) -> bool:
+    tables = connection.introspection.django_table_names(only_existing=True)
+    cursor.execute(f"SET lock_timeout = {PATIENCE}")
+    try:
+        # ANALYZE, because the planner's statistics keep sample values.
+        cursor.execute(f"VACUUM FULL ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", "") != LOCK_NOT_AVAILABLE:
+            raise
+        return False
+    finally:
+        cursor.execute("RESET lock_timeout")
+    return True
+
+
+def _sqlite(cursor: CursorWrapper) -> bool:
+    if not _empty_log(cursor):  # then a rewrite would only add a copy of everything to the log
+        return False
+    cursor.execute("VACUUM")
+    return _empty_log(cursor)
+
+
+def _empty_log(cursor: CursorWrapper) -> bool:
+    (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+    cursor.execute(f"PRAGMA busy_timeout = {PATIENCE}")
+    try:
+        return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        cursor.execute(f"PRAGMA busy_timeout = {usual}")
