@@ -11,7 +11,8 @@ class AsideConfig(AppConfig):
     name = "aside"
 
     def ready(self) -> None:
-        import_module("backups.removals")  # which listens for erasures and deactivations
+        import_module("backups.removals")  # these two follow the audit trail
+        import_module("backups.keeper")
         connection_created.connect(database.mark_in_use)
         if settings.SCALED:
             from aside import relay

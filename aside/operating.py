@@ -19,6 +19,23 @@ from backups import restore as restoring
 from people import audit, organisations, passwords, second_factor, staffing
 from people.models import Action, Role, Staff
 
+OLD_FACTOR = (
+    "{who} has changed their second factor since, and that is undone. "
+    "If they can’t sign in, run `aside recover {email} --without-second-factor`."
+)
+CHANGED = {
+    Action.ROLES: "Roles changed again: {who}.",
+    Action.PASSWORD: (
+        "{who} has changed their password since, so neither the old nor the new one works. "
+        "To choose another, run `aside recover {email}`."
+    ),
+    Action.IDENTITY: "{who} has changed their single sign-on since, so it is disconnected.",
+    Action.FACTOR_ON: OLD_FACTOR,
+    Action.FACTOR_OFF: OLD_FACTOR,
+    Action.ADDRESS: "{who} has that old address again, and should change it.",
+    Action.TRANSFER: "{who} has back the groups that were transferred. Transfer them again.",
+}
+
 
 @contextmanager
 def sole_use() -> Iterator[None]:
@@ -59,14 +76,18 @@ def restore(file: Path, overwrite: bool) -> None:
         print(f"Deactivated again: {staff} ({staff.email}).")
     if outcome.tokens:
         print(f"API tokens revoked again: {outcome.tokens}.")
+    for staff, changes in outcome.changed.items():
+        for sentence in dict.fromkeys(said for each, said in CHANGED.items() if each in changes):
+            print(sentence.format(who=f"{staff} ({staff.email})", email=staff.email))
     if not outcome.informed:
         print(
             "There is no record here of what happened after it was made. "
-            "Anyone who was erased or deactivated since then is back, so do that again."
+            "Anyone who was erased or deactivated since then is back, so do that again. "
+            "Passwords and roles are as they were then."
         )
     elif not (outcome.erased or outcome.deactivated or outcome.tokens):
         print("It had nobody in it who is known to have been erased or deactivated since.")
-    print("Everyone is signed out. Passwords, second factors and roles are as they were then.")
+    print("Everyone is signed out.")
     for organisation in outcome.without_admin:
         print(f"{organisation} has no active admin. Run `aside recover EMAIL --as-admin`.")
     if outcome.replaced:
@@ -132,7 +153,10 @@ def _take_postgresql() -> None:
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_try_advisory_lock(%s)", [IN_USE])
             if not cursor.fetchone()[0]:
-                raise CommandError("Aside is already running on that database. Stop it first.")
+                raise CommandError(
+                    "Aside is already running on that database. Stop it first. If it has stopped, "
+                    "a pooler is still holding its connections, so restart the pooler."
+                )
 
 
 def _print_link(staff: Staff) -> None:

@@ -1,11 +1,15 @@
 """The one person who may take backups away. A backup holds notes that no admin may read."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from backups import removals, state
 from people import accounts, audit, notices
-from people.models import Action, Notice, Organisation, Role, Staff
+from people.models import Action, AuditEntry, Notice, Organisation, Role, Staff
 from people.refusals import Refused
 
 
@@ -56,8 +60,18 @@ def appoint(staff: Staff) -> None:
     """For the operator."""
     if not staff.holds(Role.ADMIN):
         raise Refused(_("%s isn’t an admin. Give them that role first.") % staff, "role")
-    with state.changed() as stored:
-        stored.keeper = marks_of(staff)
     for organisation in Organisation.objects.all():
         theirs = organisation == staff.organisation
         audit.record(organisation, Action.KEEPER, staff.pk if theirs else None)
+    with state.changed() as stored:
+        stored.keeper = marks_of(staff)
+
+
+@receiver(post_save, sender=AuditEntry)
+def _follow_the_trail(instance: AuditEntry, **_: Any) -> None:
+    """An admin who is given the keeper's password link mustn't get other organisations with it."""
+    by_admin = instance.staff_id and instance.action in (Action.RECOVERY, Action.INVITE)
+    if by_admin and state.read().keeper and Organisation.objects.count() > 1:
+        with state.changed() as stored:
+            if stored.keeper & removals.marks(pk=instance.subject)[int(instance.subject)]:
+                stored.keeper = set()

@@ -1,6 +1,6 @@
-"""Who has been erased or shut out, kept outside the database so that a restore can't undo it.
+"""Who has been erased or lost a way in, kept outside the database so that a restore can't undo it.
 
-It holds ids and digests, and no name or address.
+It holds ids, digests, roles and times, and no name or address.
 """
 
 import hashlib
@@ -25,7 +25,11 @@ from people.models import Action, AuditEntry, AuditLink, Staff
 from records.oversight.erasing import erased
 
 FILE_NAME = "removals.json"
-SHUTTING_OUT = {Action.DEACTIVATE, Action.REACTIVATE, Action.TOKEN_REVOKE, Action.PASSWORD}
+CHANGES = {
+    Action.PASSWORD, Action.ROLES, Action.IDENTITY, Action.FACTOR_ON, Action.FACTOR_OFF,
+    Action.ADDRESS, Action.TRANSFER, Action.TOKEN_REVOKE,
+}  # fmt: skip
+FOLLOWED = {Action.DEACTIVATE, Action.REACTIVATE, *CHANGES}
 
 
 class Account(Struct):
@@ -34,11 +38,19 @@ class Account(Struct):
     epoch: int
     tokens: set[str]  # those that still worked when it was seen
     seen: datetime
+    roles: list[str] = []
+    changed: dict[str, datetime] = {}  # when the trail last had each of `CHANGES`
+
+    def changes_after(self, earlier: "Account") -> set[str]:
+        return {
+            action
+            for action, at in self.changed.items()
+            if action not in earlier.changed or at > earlier.changed[action]
+        }
 
 
 class Removals(Struct):
     students: set[UUID] = set()
-    erased_at: datetime | None = None
     accounts: list[Account] = []
 
     def account_with(self, marks: set[str]) -> Account | None:
@@ -46,7 +58,6 @@ class Removals(Struct):
 
     def learn(self, other: "Removals") -> None:
         self.students |= other.students
-        self.erased_at = max(filter(None, (self.erased_at, other.erased_at)), default=None)
         marked = {mark: each for each in self.accounts for mark in each.marks}
         for account in other.accounts:
             known = next((marked[mark] for mark in sorted(account.marks) if mark in marked), None)
@@ -56,6 +67,10 @@ class Removals(Struct):
             known.marks |= account.marks
             if account.epoch > known.epoch:
                 known.active, known.epoch = account.active, account.epoch
+            for action in account.changes_after(known):
+                known.changed[action] = account.changed[action]
+                if action == Action.ROLES:
+                    known.roles = account.roles
             if account.seen >= known.seen:
                 known.tokens, known.seen = account.tokens, account.seen
 
@@ -80,28 +95,45 @@ def marks(**which: Any) -> dict[int, set[str]]:
     """What tells an account from one that got the same number after a restore.
 
     An address can change, and someone who is only invited has done nothing yet, so either will do.
+    The trail's first entry tells this installation from another that has the same person in it.
     """
+    origin = AuditEntry.objects.order_by("pk").values_list("at", flat=True).first()
+    here = origin and origin.timestamp()
     first = AuditEntry.objects.filter(staff=OuterRef("pk")).order_by("at").values("at")[:1]
     rows = Staff.objects.filter(**which).annotate(first=Subquery(first))
     return {
-        pk: {digest(pk, email), *([digest(pk, at.timestamp())] if at else [])}
+        pk: {digest(here, pk, email), *([digest(pk, at.timestamp())] if at else [])}
         for pk, email, at in rows.values_list("pk", "email", "first")
     }
 
 
 def accounts_now(**which: Any) -> Removals:
+    return Removals(accounts=list(accounts_by_number(**which).values()))
+
+
+def accounts_by_number(**which: Any) -> dict[int, Account]:
     """It reads only columns that every version with a trail has, so it needs no migration."""
     seen, marked, tokens = timezone.now(), marks(**which), dict[int, set[str]]()
     for owner, token in AuthToken.objects.values_list("user", "digest"):
         tokens.setdefault(owner, set()).add(digest(token))
-    rows = Staff.objects.filter(**which).values_list("pk", "is_active", "epoch")
-    return Removals(
-        accounts=[
-            Account(marked[pk], active, epoch, tokens.get(pk, set()), seen)
-            for pk, active, epoch in rows
-            if pk in marked
-        ]
-    )
+    changes = _last_changes()
+    rows = Staff.objects.filter(**which).values_list("pk", "is_active", "epoch", "roles")
+    return {
+        pk: Account(
+            marked[pk], active, epoch, tokens.get(pk, set()), seen, roles, changes.get(str(pk), {})
+        )
+        for pk, active, epoch, roles in rows
+        if pk in marked
+    }
+
+
+def _last_changes() -> dict[str, dict[str, datetime]]:
+    """By the number of the account that was changed: an entry's subject, or else its actor."""
+    entries = AuditEntry.objects.filter(action__in=CHANGES).order_by("at")
+    changes = dict[str, dict[str, datetime]]()
+    for subject, actor, action, at in entries.values_list("subject", "staff", "action", "at"):
+        changes.setdefault(subject or str(actor), {})[action] = at
+    return changes
 
 
 def students_now() -> Removals:
@@ -117,12 +149,12 @@ def catch_up() -> None:
 
 @receiver(erased)
 def _follow_erasures(student_ids: Iterable[UUID], **_: Any) -> None:
-    transaction.on_commit(lambda: _note(Removals(set(student_ids), timezone.now())), robust=True)
+    transaction.on_commit(lambda: _note(Removals(set(student_ids))), robust=True)
 
 
 @receiver(post_save, sender=AuditEntry)
 def _follow_the_trail(instance: AuditEntry, **_: Any) -> None:
-    if instance.action in SHUTTING_OUT:
+    if instance.action in FOLLOWED:
         transaction.on_commit(lambda: _note(accounts_now()), robust=True)
     elif instance.action == Action.UNINVITE:
         withdrawn = accounts_now(pk=instance.subject)  # while the row is still there

@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
@@ -31,6 +32,7 @@ class Outcome:
     erased: int = 0
     deactivated: list[Staff] = field(default_factory=list)
     tokens: int = 0
+    changed: dict[Staff, set[str]] = field(default_factory=dict)  # since the backup, and how
     without_admin: list[Organisation] = field(default_factory=list)
 
 
@@ -47,7 +49,6 @@ def restore(path: Path, *, overwrite: bool) -> Outcome:
             message = _("Aside already has data here. Add --overwrite to replace it.")
             raise Refused(message, "occupied")
         known = _all_that_is_known(path)
-        outcome.informed = bool(known.accounts)
         if occupied:
             outcome.replaced = _keep_what_is_here()
         if connection.vendor == "postgresql":
@@ -59,6 +60,8 @@ def restore(path: Path, *, overwrite: bool) -> Outcome:
 
 def _fetch(path: Path, draft: Path) -> None:
     """Only this copy is migrated, so the backup itself is never changed."""
+    if path.is_dir():
+        raise Refused(_("%s is a folder. Name one of the backups in it.") % path, "unreadable")
     try:
         with closing(files.read_only(path)) as backup, closing(sqlite3.connect(draft)) as copy:
             applied = set(backup.execute("SELECT app, name FROM django_migrations"))
@@ -147,14 +150,24 @@ def _standing_in(draft: Path) -> Iterator[None]:
 
 
 def _repeat_removals(known: Removals, outcome: Outcome) -> None:
-    marks = removals.marks()
+    restored = removals.accounts_by_number()
     for staff in Staff.objects.select_related("organisation"):
-        if account := known.account_with(marks[staff.pk]):
-            outcome.tokens += _end_tokens(staff, account)
-            if account.epoch > staff.epoch:  # so they have been deactivated since
+        if account := known.account_with(restored[staff.pk].marks):
+            outcome.informed = True
+            changes = account.changes_after(restored[staff.pk])
+            if account.roles == staff.roles:
+                changes.discard(Action.ROLES)
+            shut_out = account.epoch > staff.epoch
+            # Otherwise a token is missing only because an earlier restore went back before it.
+            if shut_out or changes & {Action.TOKEN_REVOKE, Action.PASSWORD}:
+                outcome.tokens += _end_tokens(staff, account)
+            if shut_out:
                 if staff.is_active and not account.active:
                     outcome.deactivated.append(staff)
                 departures.shut_out_again(staff, epoch=account.epoch, for_good=not account.active)
+            _repeat_changes(staff, account, changes)
+            if changes and staff.is_active:
+                outcome.changed[staff] = changes
     for organisation in Organisation.objects.order_by("pk"):
         if outcome.replaced:
             audit.record(organisation, Action.BACKUP)
@@ -163,9 +176,23 @@ def _repeat_removals(known: Removals, outcome: Outcome) -> None:
         if erased := sorted(known.students.intersection(listed)):
             erasing.erase_again(organisation, erased)
             outcome.erased += len(erased)
+            outcome.informed = True
         active = organisation.staff.filter(is_active=True)
         if not any(each.holds(Role.ADMIN) for each in active):
             outcome.without_admin.append(organisation)
+
+
+def _repeat_changes(staff: Staff, account: removals.Account, changes: set[str]) -> None:
+    """The record holds no secrets, so a way in that has been replaced can only be ended."""
+    if Action.ROLES in changes:
+        staff.roles = account.roles
+        audit.record(staff.organisation, Action.ROLES, staff.pk)
+    if Action.PASSWORD in changes:
+        # It is no password's hash. An "unusable" one would make this an invitation, for any admin.
+        staff.password = get_random_string(40)
+    if Action.IDENTITY in changes:
+        staff.identities.all().delete()
+    staff.save(update_fields=["roles", "password"])
 
 
 def _end_tokens(staff: Staff, account: removals.Account) -> int:

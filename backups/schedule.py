@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 
 from celery import shared_task
@@ -14,7 +14,7 @@ from filelock import Timeout
 from backups import files, removals, rotation, second_folder, snapshots, state
 from backups.files import Occasion
 from people import outages
-from people.models import Action, Organisation
+from people.models import Action, Organisation, Student
 from people.refusals import Refused
 from records.oversight import scrubbing
 
@@ -48,13 +48,23 @@ def due() -> Occasion | None:
         return Occasion.DAILY
     if organisation.day_of(last.made) != organisation.today():
         return Occasion.DAILY
-    # After the rewrite, which would otherwise wait for the backup with everything else behind it.
-    return Occasion.ERASURE if predates_erasure(last) and not scrubbing.is_pending() else None
+    # After the rewrite, which would otherwise be put off by the backup.
+    return Occasion.ERASURE if not scrubbing.is_pending() and predates_erasure(last) else None
 
 
 def predates_erasure(backup: files.Backup) -> bool:
-    erased_at = removals.read().erased_at
-    return bool(erased_at and backup.made < erased_at <= timezone.now())
+    """By what it holds, since the clock may have been wrong at either time."""
+    erased = removals.read().students
+    if not erased:
+        return False
+    try:
+        with closing(files.read_only(backup.path)) as file:
+            held = {pk for (pk,) in file.execute("SELECT id FROM people_student")}
+    except files.UNREADABLE:
+        return True
+    found = [student for student in erased if student.hex in held]
+    # One who is here too, because a file was put back by hand, would be in any newer one as well.
+    return len(found) > Student.objects.filter(pk__in=found).count()
 
 
 def _tend_home() -> None:

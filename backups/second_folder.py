@@ -96,9 +96,11 @@ def _copy(source: Path, folder: Path) -> None:
 
 
 def _copy_removals(folder: Path) -> None:
-    with removals.changed():  # so that it isn't replaced while it is being read
-        content = removals.path().read_bytes() if removals.path().exists() else b"{}"
     copy = folder / removals.FILE_NAME
+    theirs = removals.read(copy)  # added to, since it may be all that is left of the record
+    with removals.changed() as known:  # so that it isn't replaced while it is being read
+        theirs.learn(known)
+    content = state.encoded(theirs)
     if not copy.exists() or copy.read_bytes() != content:
         with files.written_whole(copy) as draft:
             draft.write_bytes(content)

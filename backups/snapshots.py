@@ -34,6 +34,8 @@ def make_at_home(occasion: Occasion) -> Path:
         files.check_room(path.parent, _likely_size())
     except OSError as error:
         raise _unwritten(files.home(), error.strerror) from error
+    if damage.found():  # a copy can lack the rows that were lost, and still pass its own check
+        raise _damaged()
     _write(path, may_copy=False)
     return path
 
@@ -74,8 +76,7 @@ def _write(path: Path, *, may_copy: bool) -> None:
         raise _unwritten(path, error.strerror) from error
     except files.UNREADABLE as error:
         if damage.found(thorough=True):
-            damage.remember(True)
-            raise Refused(damage.advice(), "damaged") from error
+            raise _damaged() from error
         raise _unwritten(path, error) from error
 
 
@@ -123,6 +124,11 @@ def _likely_size() -> int:
         return damage.database_file().stat().st_size
     last = files.latest()
     return last.path.stat().st_size if last else 0
+
+
+def _damaged() -> Refused:
+    damage.remember(True)
+    return Refused(damage.advice(), "damaged")
 
 
 def _nothing() -> Refused:

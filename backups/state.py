@@ -58,13 +58,17 @@ def load(file: Path, kind: type[Stored]) -> Stored:
         return kind()
 
 
+def encoded(stored: msgspec.Struct) -> bytes:
+    return msgspec.json.encode(stored, order="deterministic")
+
+
 @contextmanager
 def edited(file: Path, kind: type[Stored]) -> Iterator[Stored]:
     with FileLock(file.with_suffix(".lock"), mode=0o600):
         stored = load(file, kind)
-        before = msgspec.json.encode(stored, order="deterministic")
+        before = encoded(stored)
         yield stored
-        if (after := msgspec.json.encode(stored, order="deterministic")) != before:
+        if (after := encoded(stored)) != before:
             with files.written_whole(file) as draft:
                 draft.write_bytes(after)
 

@@ -6,7 +6,7 @@ from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
 
 from backups import administration, files, keeper, schedule, state
-from people import groups, notices, staffing
+from people import groups, notices, passwords, staffing
 from people.models import Action, AuditEntry, Role
 from people.refusals import Invalid, Refused
 from records.oversight import departures
@@ -122,3 +122,27 @@ def test_admins_are_warned_where_they_start_when_one_is_overdue(
     assert warned("See the backups") == [False] * 3
     wait(3 * DAY)
     assert warned("no backup for 3 days") == [True, True, False]
+
+
+def test_an_admin_cant_reach_other_organisations_by_resetting_the_keepers_password(
+    teacher, admin, therapist, stranger
+):
+    keeper.appoint(teacher)
+    staffing.new_link(admin, therapist.pk, reason="She has forgotten hers.")
+    assert keeper.keeper() == teacher
+    link = staffing.new_link(admin, teacher.pk, reason="So has she.").link
+    taken = passwords.use_link(link.split("/")[-2], password="another long phrase")
+    with pytest.raises(PermissionDenied):
+        administration.download(taken, password="another long phrase")
+
+
+def test_a_clock_that_was_once_ahead_doesnt_hide_a_later_erasure(teacher, wait):
+    groups.create_group(teacher, name="Sample", names="Quillon Zephyrine\nOda Vexley\nBen Sample")
+    wait(365 * DAY)
+    erase(teacher, "Oda Vexley")
+    wait(-365 * DAY)
+    schedule.tend_now()
+    assert not schedule.predates_erasure(files.latest())
+    erase(teacher, "Quillon Zephyrine")
+    with pytest.raises(Refused, match="erased since"):
+        administration.download(teacher, password=PASSWORD)

@@ -51,3 +51,24 @@ def test_damage_that_is_found_after_the_start_is_told_and_stops_the_next(
             damage.check_at_start()
     damage.check_at_start()  # someone has repaired it
     assert not state.read().damaged
+
+
+def test_rows_that_damage_has_hidden_are_not_backed_up_as_if_they_never_were(
+    teacher, tmp_path, monkeypatch
+):
+    schedule.tend_now()
+    good, file = files.latest(), tmp_path / "damaged"
+    file.write_bytes(good.path.read_bytes())
+    with closing(sqlite3.connect(file)) as database:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'records_scrub'"
+        ((page,),) = database.execute(query)
+        database.executemany("INSERT INTO records_scrub (asked_at) VALUES (?)", ["a", "b", "c"])
+        database.commit()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * 4096 + 3)
+        opened.write((1).to_bytes(2))  # how many rows the page says that it has
+    monkeypatch.setattr(damage, "database_file", lambda: file)
+    administration.ask_for_one(teacher)
+    schedule.tend_now()
+    assert files.backups_in(files.home()) == [good]
+    assert "damaged" in administration.warning(teacher)

@@ -42,6 +42,7 @@ class Story:
             ]
             self.leaver, leaver = school.invite("leaver@example.org", "teacher")
             self.returner, returner = school.invite("returner@example.org", "teacher")
+            self.demoted, demoted = school.invite("demoted@example.org", "teacher", "admin")
             invitation = school.call(
                 "POST", "staff/", name="Sample Typo", email="typo@example.org", roles=["admin"]
             )
@@ -65,6 +66,11 @@ class Story:
             )
             for staff, active in ((leaver, False), (returner, False), (returner, True)):
                 school.call("PATCH", f"staff/{staff}/", active=active)
+            school.call("PUT", f"staff/{demoted}/", roles=["teacher"])
+            link = school.call("POST", f"staff/{demoted}/link/", reason="It was seen.")["link"]
+            self.demoted.submit(link, password="a newer sample password")
+            handing = {"to": returner, "kinds": ["class"], "reason": "A new timetable."}
+            school.call("POST", f"staff/{demoted}/transfer/", **handing)
             revoked.delete("tokens/current/").raise_for_status()
             self.token = school.http.headers["Authorization"]
             self.ended = [
@@ -79,7 +85,10 @@ class Story:
             "Students erased again: 1.",
             "Deactivated again: Sample Colleague (leaver@example.org).",
             "Deactivated again: Sample Typo",
-            "API tokens revoked again: 3.",
+            "API tokens revoked again: 4.",
+            "Roles changed again: Sample Colleague (demoted@example.org).",
+            "run `aside recover demoted@example.org`",
+            "(demoted@example.org) has back the groups that were transferred",
         ):
             assert line in done.stdout
         assert "returner" not in done.stdout
@@ -87,13 +96,17 @@ class Story:
             assert [status_of(server, each) for each in (self.token, *self.ended)] == [
                 200, 401, 401, 401,
             ]  # fmt: skip
-            for email, status in (("leaver@example.org", 400), ("returner@example.org", 201)):
+            for who, status in (("leaver", 400), ("returner", 201), ("demoted", 400)):
+                email = f"{who}@example.org"
                 signing_in = http.post("/api/v1/tokens/", json=ACCOUNT | {"email": email})
                 assert signing_in.status_code == status
             http.cookies = self.leaver.http.cookies
             assert http.get("/groups/").headers["Location"].startswith("/sign-in/")
             assert http.get(self.withdrawn).status_code == 409
-            group = api_of(server, **ACCOUNT).get(f"groups/{self.group}/").text
+            api = api_of(server, **ACCOUNT)
+            (demoted,) = (s for s in api.get("staff/").json()["results"] if "demoted" in s["email"])
+            assert (demoted["roles"], demoted["is_invited"]) == (["teacher"], False)
+            group = api.get(f"groups/{self.group}/").text
             assert ("Ben Stays" in group, CHILD in group) == (True, False)
 
 
@@ -138,7 +151,8 @@ def test_the_data_that_is_replaced_says_whom_to_remove_again(story, laptop):
     done = laptop.run("restore", story.backup, "--overwrite")
     assert "Students erased again: 1." in done.stdout
     assert "Deactivated again: Sample Colleague (leaver@example.org)." in done.stdout
-    assert "API tokens revoked again: 3." in done.stdout
+    assert "API tokens revoked again: 4." in done.stdout
+    assert "Roles changed again" in done.stdout
 
 
 @pytest.mark.parametrize("kind", DAMAGE)
@@ -163,9 +177,35 @@ def test_the_second_folder_alone_is_enough_when_the_laptop_is_lost(story, tmp_pa
     story.check(new, new.run("restore", story.copy if os.name == "nt" else f"/{story.copy}"))
 
 
+def test_naming_the_second_folder_itself_isnt_blamed_on_the_disk(story, tmp_path):
+    assert "is a folder" in server_in(tmp_path / "new").run("restore", story.copy.parent).stderr
+
+
 def test_with_no_record_it_says_that_they_are_back(story, tmp_path):
     done = server_in(tmp_path / "new").run("restore", story.backup)
     assert "erased or deactivated since then is back" in done.stdout
+
+
+def test_a_restore_that_was_a_mistake_is_undone_with_nothing_lost(story, laptop):
+    with laptop:
+        newer = api_of(laptop, email="demoted@example.org", password="a newer sample password")
+    mistake = laptop.run("restore", story.backup, "--overwrite")
+    before = re.search(r"before is in (.*), for 30 days", mistake.stdout)[1]
+    undone = laptop.run("restore", before, "--overwrite")
+    assert (undone.returncode, " again" in undone.stdout) == (0, False), undone.stdout
+    with laptop:
+        assert status_of(laptop, newer.headers["Authorization"]) == 200
+        assert api_of(laptop, email="demoted@example.org", password="a newer sample password")
+
+
+def test_the_same_persons_fresh_start_on_a_new_laptop_is_no_record(story, tmp_path):
+    with server_in(tmp_path / "new") as new:
+        School(new)
+    done = new.run("restore", story.backup, "--overwrite")
+    assert "erased or deactivated since then is back" in done.stdout
+    with new:
+        assert status_of(new, story.token) == 200
+        assert api_of(new, **ACCOUNT).get(f"groups/{story.group}/").status_code == 200
 
 
 def test_an_account_that_only_shares_a_number_is_left_alone(story, laptop, tmp_path):

@@ -4,10 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from backups import administration, files, postgresql, removals, schedule, second_folder, snapshots
 from people import groups
 from people.models import Action, AuditEntry, Role
+from records.models import Scrub
 from records.oversight import departures, scrubbing
 from tests.cast import PASSWORD, make_colleague, make_staff
 from tests.records.test_erasure import erase
@@ -164,3 +166,41 @@ def test_migrating_a_file_never_touches_the_live_database(db, django_assert_num_
     postgresql.empty_file.cache_clear()
     with django_assert_num_queries(0):
         assert b"people_staff" in postgresql.empty_file()
+
+
+def test_a_rewrite_gives_way_to_a_backup_and_doesnt_keep_writers_waiting(teacher):
+    reading, released = threading.Event(), threading.Event()
+
+    def read_slowly():
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN")
+            cursor.execute("SELECT count(*) FROM people_staff")
+            reading.set()
+            released.wait(120)
+        connection.close()
+
+    Scrub.objects.create()
+    reader = threading.Thread(target=read_slowly)
+    reader.start()
+    try:
+        assert reading.wait(120)
+        with CaptureQueriesContext(connection) as queries:
+            scrubbing.scrub()
+        assert reader.is_alive()
+        assert scrubbing.is_pending()
+        assert "VACUUM" not in [query["sql"] for query in queries]
+    finally:
+        released.set()
+        reader.join()
+    scrubbing.scrub()
+    assert not scrubbing.is_pending()
+
+
+def test_the_second_folders_record_outlasts_the_loss_of_the_first(teacher, drive):
+    groups.create_group(teacher, name="Sample", names="Quillon Zephyrine\nBen Sample")
+    second = choose(teacher, drive)
+    erase(teacher, "Quillon Zephyrine")
+    schedule.tend_now()
+    removals.path().write_text("Rotted")
+    schedule.tend_now()
+    assert len(removals.read(second / removals.FILE_NAME).students) == 1
