@@ -21,9 +21,10 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 _MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200f"  # noqa: E501
 _LETTER = rf"(?:[^\W\d_ʼ{_UNSPACED}]|[{_MARKS}])"
 _ENDING = rf"['‘’ʼ`´](?:[sSdD]|ll|ve|re)(?!{_LETTER})"
-_WORD = re.compile(rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*\d*)({_ENDING})?")
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_HAN_OR_HANGUL = re.compile("[\u4e00-\u9fff\uac00-\ud7af]{3,4}")
+# These three are slow to compile, so that is left until they are used.
+_WORD = rf"(\d+|{_LETTER}+(?:(?!{_ENDING})['‘’ʼ`´]{_LETTER}+)*\d*)({_ENDING})?"
+_HAS_UNSPACED = f"[{_UNSPACED}]"
+_HAN_OR_HANGUL = "[\u4e00-\u9fff\uac00-\ud7af]{3,4}"
 _DOUBLED = re.compile(r"\w+-\w+")
 _JOINING = re.compile(r"[^\S\n]+|[-‐‑_.]")
 _FULL_STOP = re.compile(r"[.!?:\n“\"¿¡·•]")
@@ -88,7 +89,7 @@ class Finder:
                 for part in person.parts | person.joined:
                     self._owners[part].append((side, person))
         unspaced = [
-            part for part in self._owners if not part.isascii() and _HAS_UNSPACED.search(part)
+            part for part in self._owners if not part.isascii() and re.search(_HAS_UNSPACED, part)
         ]
         self._unspaced = re.compile(
             "|".join(map(re.escape, sorted(unspaced, key=len, reverse=True))) or "(?!)"
@@ -97,7 +98,7 @@ class Finder:
     def find(self, text: str, *, adult: bool = False) -> list[Found]:
         """An adult gives a name its capital, so fewer of their words are in doubt."""
         found = [] if text.isascii() else [*self._without_spaces(text)]
-        if any(self._listed(_plain(word)) for word, _ending in _WORD.findall(text)):
+        if any(self._listed(_plain(word)) for word, _ending in re.findall(_WORD, text)):
             tokens, at = self._tokens(text), 0
             while at < len(tokens):
                 result, at = self._from(tokens, at, adult)
@@ -117,7 +118,7 @@ class Finder:
 
     def _tokens(self, text: str) -> list[_Token]:
         tokens, end = [], 0
-        for match in _WORD.finditer(text):
+        for match in re.finditer(_WORD, text):
             start, gap, end = match.start(), text[end : match.start()], match.end()
             word = _plain(match[1])
             listed = self._listed(word)
@@ -199,7 +200,7 @@ def overlaps(one: Found, others: Iterable[Found]) -> bool:
 def occurrences(text: str, word: str) -> Iterator[Found]:
     """Of exactly that word, where it isn't part of a longer one."""
     before = f"(?:(?<!{_LETTER})|(?<=[{_JOINED_ON}]))"
-    edges = "{}" if _HAS_UNSPACED.search(word) else f"{before}{{}}(?!{_LETTER})"
+    edges = "{}" if re.search(_HAS_UNSPACED, word) else f"{before}{{}}(?!{_LETTER})"
     for match in re.finditer(edges.format(re.escape(word)), text):
         yield Found(*match.span(), Doubt.WORD)
 
@@ -219,12 +220,12 @@ _plain = lru_cache(maxsize=16384)(plain)
 @lru_cache(maxsize=16384)
 def _person(names: Names) -> _Person:
     listed = [[word for word in words_in_order(name) if not word.isdecimal()] for name in names]
-    as_in_text = [_plain(word) for name in names for word, _ending in _WORD.findall(name)]
+    as_in_text = [_plain(word) for name in names for word, _ending in re.findall(_WORD, name)]
     parts = {w for name in (*listed, as_in_text) for w in name if len(w) > 1 and not w.isdecimal()}
     joined = {"".join(name) for name in listed if len(name) > 1 or parts.issuperset(name)}
     doubled = (plain(pair).replace("-", "") for name in names for pair in _DOUBLED.findall(name))
     parts |= {word for word in doubled if not words.is_everyday(word)}
-    parts |= {name[-2:] for name in joined if _HAN_OR_HANGUL.fullmatch(name)}  # the given name
+    parts |= {name[-2:] for name in joined if re.fullmatch(_HAN_OR_HANGUL, name)}  # the given name
     joined = {
         name
         for name in joined
