@@ -83,8 +83,7 @@ def in_packet(admin: Staff, packet: Packet) -> Check:
 
 
 def therapists_to_ask(admin: Staff, packet: Packet) -> QuerySet[Staff]:
-    waited_for = {mask.keeper for mask in packet.masks if mask.therapy and mask.waiting}
-    return admin.organisation.staff.filter(pk__in=waited_for - {admin.pk})
+    return admin.organisation.staff.filter(pk__in=packet.waits_for).exclude(pk=admin.pk)
 
 
 def _check(title: str, why: str, masks: Iterable[Mask]) -> Check:

@@ -45,6 +45,11 @@ class Packet(NamedTuple):
     unused: list[str]  # redactions that match nothing
     masks: list[Mask]  # of all that is in it, with the words that may be names
 
+    @property
+    def waits_for(self) -> list[int]:
+        """The therapists who have names in it to decide."""
+        return sorted({mask.keeper for mask in self.masks if mask.therapy and mask.waiting})
+
 
 def build_packet(request: RecordsRequest) -> Packet:
     with timezone.override(request.organisation.zone):

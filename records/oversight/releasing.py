@@ -43,9 +43,8 @@ def preview(actor: Staff, request_id: UUID) -> Packet:
 def current_packet(request: RecordsRequest) -> Packet:
     """It also notes whom the packet waits for, so that their Today page can tell them."""
     packet = build_packet(request)
-    waits_for = sorted({mask.keeper for mask in packet.masks if mask.therapy and mask.waiting})
-    if waits_for != request.waits_for:
-        request.waits_for = waits_for
+    if packet.waits_for != request.waits_for:
+        request.waits_for = packet.waits_for
         request.save(update_fields=["waits_for"])
     return packet
 
