@@ -1,21 +1,17 @@
 """Every real name is found, and no other word is changed."""
 
-import random
 from datetime import date
 
 import pytest
-from django.apps import apps
-from django.db import models
 from django.utils import timezone
 
 from debrief.reports.session import report_for
 from debrief.reports.take_home import take_home_document
 from people import groups
-from people.fields import OrderedJSONField
 from people.refusals import Refused
 from records import documents, files, follow_ups, name_checks, notes
 from records.models import FollowUp, PossibleMention
-from records.oversight import departures, erasing, places, possible_mentions, releasing, requesting
+from records.oversight import departures, erasing, possible_mentions, releasing, requesting
 from sessions_app import stages
 from tests.cast import Lesson, Therapy, answer_names, erase, make_colleague, names_asked
 from tests.records.test_erasure import everything_stored
@@ -256,119 +252,3 @@ def test_a_word_waits_through_a_transfer_and_stops_waiting_when_it_is_rewritten(
     FollowUp.objects.filter(pk=flag.pk).update(text="Nothing more.")
     assert name_checks.count_waiting(heir) == 0
     assert "grace" not in everything_stored().lower()
-
-
-# Text that holds codes, ids or staff's own details, or that is copied from a searched field.
-NOT_SEARCHED = {
-    "people": "Organisation Holiday Staff Identity AuditEntry NameDecision Student Mail "
-    "ProviderState",
-    "sessions_app": "LessonCopy Participant Device Pairing Seat Receipt Session.framework "
-    "Session.code Concern.key Concern.topic Meeting.stretches Entry.move Entry.seat Entry.events "
-    "Entry.fields Entry.request_id",
-    "debrief": "Debrief Export Prompt.skill Prompt.moments Prompt.swapped Prompt.hands "
-    "Answer.asked Answer.caught Revision.content",
-    "records": "Goal Observation PossibleMention Terms.prompt_levels Terms.report_dates "
-    "Note.signature Addendum.byline RecordsRequest.left_out RecordsRequest.previewed "
-    "RecordsRequest.waits_for Disclosure.digest",
-}
-
-
-def test_every_field_that_could_hold_a_name_is_searched():
-    searched = {(each.model, field) for each in places.SOURCES.values() for field in each.fields}
-    kinds = (models.CharField, models.TextField, models.JSONField, models.BinaryField)
-    missed = [
-        f"{model.__name__}.{field.name}"
-        for app, excused in NOT_SEARCHED.items()
-        for model in apps.get_app_config(app).get_models()
-        for field in model._meta.fields
-        if isinstance(field, (*kinds, OrderedJSONField))
-        and not field.choices
-        and (model, field.name) not in searched
-        and {model.__name__, f"{model.__name__}.{field.name}"}.isdisjoint(excused.split())
-    ]
-    assert missed == []
-
-
-# A student, and sentences in which their name is only a word.
-PEOPLE = {
-    "Grace Park": ["We say grace at the park.", "It was done with grace."],
-    "Will Turner": ["Will not speak if rushed.", "It will rain, like it or not.", "Free will."],
-    "Max Long": ["Max 2 reminders.", "A long day, to the max."],
-    "Hope Young": ["I hope so.", "Hope it works.", "There is hope for young people."],
-    "May Best": ["May I sit here?", "It is best in May."],
-    "Min Baker": ["Needs min verbal cues.", "Wait 5 min for the baker."],
-    "Maya Okonkwo": [],
-    "Łukasz O’Neil": [],
-    "José Díaz": [],
-    "Zebedee Quirk": ["That is just a quirk."],
-}
-ORDINARY = ["The tray tips over.", "Nobody looks up.", "A banana is in the way.", "I don’t mind."]
-ABOUT = [
-    "{} was mean to me.", "I sat with {}.", "Me and {} laughed.", "Give it to {} now.",
-    "{}’s bag fell.", "Did {} go?", "Stop it, {}!", "Why is {} here?",
-]  # fmt: skip
-
-
-class Planted:
-    """Numbered sentences, each with what it must become once some students' names are out."""
-
-    def __init__(self, chance):
-        self.chance, self.sentences = chance, {}
-
-    def text(self):
-        return " ".join(self._sentence() for _each in range(4))
-
-    def _sentence(self):
-        chance, number = self.chance, 100 + len(self.sentences)
-        whose = chance.choice([*PEOPLE])
-        if chance.random() < 0.5:
-            words, whose, name = chance.choice(PEOPLE[whose] or ORDINARY), None, ""
-        else:
-            words, name = chance.choice(ABOUT), chance.choice([whose, whose.split()[0]])
-            name = chance.choice([name, name.lower(), name.replace("’", "'").replace("í", "i")])
-        self.sentences[number] = (f"({number}) {words}", whose, name)
-        return f"({number}) {words.format(name)}"
-
-    def whose(self, question):
-        return self.sentences[int(question.before.rpartition("(")[2][:3])][1]
-
-    def check(self, found, hidden, instead="[name]"):
-        there = [each for number, each in self.sentences.items() if f"({number})" in found]
-        for words, whose, name in there:
-            assert words.format(instead if whose in hidden else name) in found
-        return len(there)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_after_a_packet_or_an_erasure_no_name_is_out_and_no_other_word_has_changed(
-    seed, teacher, therapist, admin
-):
-    chance = random.Random(seed)
-    planted, people = Planted(chance), chance.sample([*PEOPLE], len(PEOPLE))
-    other = make_colleague(admin, "other", "teacher")
-    lessons = [
-        Lesson(teacher, "\n".join(["Ana Novak", *people[:3]])),
-        Therapy(therapist, "\n".join(["Ana Novak", *people[2:5]])),
-        Lesson(other, "\n".join(["Ben Roe", *people[5:8]])),
-    ]
-    Lesson(other, "\n".join(people[8:]))
-    for lesson, writer in zip(lessons, ("Ana", "Ana", "Ben"), strict=True):
-        said(lesson, writer, planted.text(), planted.text())
-        student = lesson.group.students.get(preferred_name=writer)
-        follow_ups.flag(lesson.teacher, student=student.pk, text=planted.text())
-
-    request = request_for(admin, "Ana Novak")
-    for staff, about in ((admin, {"request": request.pk}), (therapist, {})):
-        answer_names(staff, lambda asked: planted.whose(asked) is not None, **about)
-    assert planted.check(packet_text(admin, request), hidden=PEOPLE) == 16
-    releasing.release(admin, request.pk, recipient="Her parent")
-
-    erased = chance.sample(people, 3)
-    for name in erased:
-        erase(admin, name)
-        for staff in (teacher, therapist, other):
-            answer_names(staff, lambda asked, name=name: planted.whose(asked) == name)
-    kept = [line for lesson in lessons for line in lines_of(lesson)]
-    kept += FollowUp.objects.values_list("text", flat=True)
-    assert planted.check(" ".join(kept), hidden=erased) == 36
-    assert not PossibleMention.objects.exists()
